@@ -4,14 +4,15 @@ use std::fs;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use judge_engine::tools::{GivenTools, Sources, Tool, Tools};
+use judge_load::Workspace;
+use judge_load::store::{CaseFolder, Data, Name, Saved};
+use judge_model::text::{self, escape, quote, shown};
+use judge_model::{Error, FileContext, Problem, Result, Source, Status};
+use judge_process::{Cancel, Launcher};
+
 use super::ask::confirm;
-use crate::load::Workspace;
-use crate::model::{Error, FileContext, Problem, Result, Source, Status};
-use crate::process::{self, Cancel, Launcher};
 use crate::report;
-use crate::store::{CaseFolder, Data, Name, Saved};
-use crate::text::{self, escape, quote, shown};
-use crate::tools::{Sources, Tool, ToolFlags, Tools};
 
 /// A terminal drops, without a word, whatever a pasted line holds beyond this.
 const LONGEST_PASTED_LINE: usize = 4095;
@@ -52,7 +53,7 @@ pub fn main(args: &Args) -> Result<Status> {
     let mut sources = args.sources(&problem)?;
     let (mut input, mut answer) = args.read()?;
 
-    process::catch_interrupts();
+    judge_process::catch_interrupts();
     let cancel = Cancel::default();
     sources.reference.take_if(|_| answer.is_some());
     if sources.reference.is_some() || !sources.validators.is_empty() {
@@ -76,7 +77,7 @@ impl Args {
     /// The validators, and the program that gives the answer if the user does not.
     fn sources(&self, problem: &Problem) -> Result<Sources> {
         let (reference, validator) = (self.reference.clone(), self.validator.clone());
-        let sources = ToolFlags { generator: None, reference, validator }.for_answers(problem)?;
+        let sources = GivenTools { generator: None, reference, validator }.for_answers(problem)?;
         let reference =
             if self.from_solution { Some(own_solution(problem)?) } else { sources.reference };
         Ok(Sources { generator: None, reference, ..sources })
@@ -126,7 +127,9 @@ impl Args {
         let answer = match program.answer(launcher, input) {
             Ok(answer) => answer,
             Err(error)
-                if self.from_solution || self.reference.is_some() || process::interrupted() =>
+                if self.from_solution
+                    || self.reference.is_some()
+                    || judge_process::interrupted() =>
             {
                 return Err(error.help("nothing was written; give the answer with --answer FILE"));
             }

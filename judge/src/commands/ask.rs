@@ -4,8 +4,9 @@ use std::io;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::model::Result;
-use crate::process::Cancel;
+use judge_model::Result;
+use judge_process::Cancel;
+
 use crate::report;
 
 /// Whether the next line of stdin is a yes.

@@ -1,11 +1,18 @@
 //! `judge bundle`: prints a solution as one file that compiles alone.
 
-use crate::bundle::{self, Profile, Profiles, Unbundled};
-use crate::load::Workspace;
-use crate::model::{Bytes, Error, Result, RustEdition, Status};
-use crate::process::{self, Cancel};
+use std::path::Path;
+
+use judge_bundle::{Builds, Bundle, Unbundled};
+use judge_engine::build::{Builder, Profile};
+use judge_load::Workspace;
+use judge_model::text::shown;
+use judge_model::{
+    Bytes, Error, Libraries, OnlineJudge, Program, Result, RustEdition, Source, Status,
+};
+use judge_process::{BuildFailure, Cancel};
+use judge_remote::judges::OnlineJudges;
+
 use crate::report;
-use crate::text::shown;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,7 +28,7 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Result<Status> {
-    process::catch_interrupts();
+    judge_process::catch_interrupts();
     let workspace = Workspace::require()?;
     let problem = workspace.problem_without_cases(&args.id)?;
     let solution = problem.solution.ok_or_else(|| {
@@ -29,34 +36,51 @@ pub fn main(args: &Args) -> Result<Status> {
         Error::new(format!("`{}` has no solution to bundle", args.id)).help(format!("write {path}"))
     })?;
 
-    let profiles = Profiles::new(&workspace.config.judges);
-    let mut profile = match &args.to {
-        Some(name) => profiles.named(name)?.clone(),
-        None => default_profile(&profiles, problem.url.as_deref()),
+    let judges = OnlineJudges::new(&workspace.config.judges);
+    let mut judge = match &args.to {
+        Some(name) => judges.named(name)?.clone(),
+        None => default_judge(&judges, problem.url.as_deref()),
     };
-    profile.edition = args.edition.or(profile.edition);
+    judge.edition = args.edition.or(judge.edition);
 
     let builder = super::builder(Some(&workspace))?;
-    let bundle = bundle::bundle(&solution.source, &profile, &builder, &Cancel::default())
+    let bundle = make(&solution.source, &judge, &builder)
         .map_err(|(Unbundled::Unfit(error) | Unbundled::Trouble(error))| error)?;
     report::print_plain(&bundle.text)?;
-    let target = if profile.is_plain() { String::new() } else { format!(" for {}", profile.name) };
+    let target = if judge.is_plain() { String::new() } else { format!(" for {}", judge.name) };
     let (size, edition) = (Bytes(bundle.text.len() as u64), bundle.edition);
     report::note(&format!("Bundled{target}: {size}, compiled in edition {edition}"));
     Ok(Status::Passed)
 }
 
-/// The profile for the problem's own site, if that is known and takes Rust.
-fn default_profile(profiles: &Profiles, url: Option<&str>) -> Profile {
-    match url.and_then(|url| profiles.for_url(url)) {
-        Some(profile) if profile.has_rust => profile.clone(),
-        Some(profile) => {
-            report::warn(&format!(
-                "{} does not take Rust, so this is a plain bundle",
-                profile.name
-            ));
-            Profile::plain()
+/// The problem's own online judge, if that is known and takes Rust.
+fn default_judge(judges: &OnlineJudges, url: Option<&str>) -> OnlineJudge {
+    match url.and_then(|url| judges.for_url(url)) {
+        Some(judge) if judge.has_rust => judge.clone(),
+        Some(judge) => {
+            report::warn(&format!("{} does not take Rust, so this is a plain bundle", judge.name));
+            OnlineJudge::plain()
         }
-        None => Profile::plain(),
+        None => OnlineJudge::plain(),
+    }
+}
+
+pub fn make(source: &Source, to: &OnlineJudge, builder: &Builder) -> Result<Bundle, Unbundled> {
+    judge_bundle::bundle(source, to, &Building(builder), &Cancel::default())
+}
+
+struct Building<'a>(&'a Builder);
+
+impl Builds for Building<'_> {
+    fn root(&self) -> &Path {
+        self.0.root()
+    }
+
+    fn libraries(&self) -> Result<Libraries, BuildFailure> {
+        self.0.libraries(&Cancel::default())
+    }
+
+    fn build(&self, source: &Source) -> Result<Program, BuildFailure> {
+        self.0.build_each(&[(source.clone(), Profile::Release)], &Cancel::default()).remove(0)
     }
 }

@@ -2,8 +2,8 @@
 
 use clap::CommandFactory;
 use clap_complete::Shell;
+use judge_model::{Result, Status};
 
-use crate::model::{Result, Status};
 use crate::report;
 
 #[derive(clap::Args)]

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressFinish};
+use judge_engine::tools::{self, Tool, Tools};
+use judge_load::Workspace;
+use judge_load::store::{CaseFolder, Data, Name, Saved};
+use judge_model::{Error, FileContext, Result, Status, text};
+use judge_process::{Cancel, Launcher};
 
-use crate::load::Workspace;
-use crate::model::{Error, FileContext, Result, Status};
-use crate::process::{self, Cancel, Launcher};
+use super::flags::ToolFlags;
 use crate::report;
-use crate::store::{CaseFolder, Data, Name, Saved};
-use crate::text;
-use crate::tools::{self, Tool, ToolFlags, Tools};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Result<Status> {
-    process::catch_interrupts();
+    judge_process::catch_interrupts();
     let cancel = Cancel::default();
     let workspace = Workspace::require()?;
     let problem = workspace.problem(&args.id, &mut Vec::new())?;
@@ -39,7 +39,8 @@ pub fn main(args: &Args) -> Result<Status> {
         Error::new("the last seed would not fit in 64 bits").help("lower --seed or --count")
     })?;
     let builder = super::builder(Some(&workspace))?;
-    let (tools, _) = args.tools.for_answers(&problem)?.build(&problem, &builder, &[], &cancel)?;
+    let (tools, _) =
+        args.tools.given().for_answers(&problem)?.build(&problem, &builder, &[], &cancel)?;
     let generator = tools.generator.as_ref().ok_or_else(|| tools::no_generator(&problem))?;
 
     // All is made before any is saved, so that a failing tool leaves nothing behind.

@@ -3,12 +3,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::load::{self, Download, Package, Workspace, archive};
-use crate::model::{Error, FileContext, Result, Status};
-use crate::process::{self, Cancel};
+use judge_load::store::{self, CaseFolder, Data, Name};
+use judge_load::{Download, Package, Workspace, archive};
+use judge_model::text::{quote, shown};
+use judge_model::{Error, FileContext, Result, Status};
+use judge_process::Cancel;
+
 use crate::report;
-use crate::store::{self, CaseFolder, Data, Name};
-use crate::text::{quote, shown};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,7 +21,7 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Result<Status> {
-    process::catch_interrupts();
+    judge_process::catch_interrupts();
     let workspace = Workspace::require()?;
     let path = &args.path;
     let unpacked;
@@ -66,7 +67,7 @@ fn id_from(path: &Path) -> Result<String> {
     let name = name.unwrap_or_default().to_string_lossy();
     let words = name.split(|c: char| !c.is_alphanumeric() && c != '_');
     let id = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-    load::check_id(&id).map_err(|error| error.help("name the problem with --id ID"))?;
+    judge_load::check_id(&id).map_err(|error| error.help("name the problem with --id ID"))?;
     Ok(id)
 }
 
@@ -78,7 +79,7 @@ fn import_cases(workspace: &Workspace, id: &str, folder: &Path, origin: &Path) -
     };
     let mut warnings = Vec::new();
     let Download { cases, limits } =
-        load::foreign_cases(folder, !problem.needs_answers(), &mut warnings)?;
+        judge_load::foreign_cases(folder, !problem.needs_answers(), &mut warnings)?;
     warnings.iter().for_each(|warning| report::warn(warning));
     if cases.is_empty() {
         return Err(Error::new(format!("there are no cases in {}", shown(origin)))

@@ -5,15 +5,16 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use judge_engine::judge::Options;
+use judge_engine::verify::Context;
+use judge_load::store::{self, StagedFolder};
+use judge_load::{Package, Workspace};
+use judge_model::text::{escape, quote, shown};
+use judge_model::{Error, Probe, Problem, Result, Status, count};
+use judge_process::Cancel;
+
 use super::{package, select};
-use crate::engine::Options;
-use crate::load::{Package, Workspace};
-use crate::model::{Error, Probe, Problem, Result, Status, count};
-use crate::process::Cancel;
 use crate::report;
-use crate::store::{self, StagedFolder};
-use crate::text::{escape, quote, shown};
-use crate::verify::Context;
 
 /// Where the copy lies in the problem's folder.
 const COPY: &str = "package";

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::model::{FileContext, Result, Status};
-use crate::text::{quote, shown};
-use crate::{report, store};
+use judge_load::store;
+use judge_model::text::{quote, shown};
+use judge_model::{FileContext, Result, Status};
+
+use crate::report;
 
 /// Where each file goes, and what it holds. The library's files are links to `solutions/src`,
 /// which `cargo package` follows. It would drop a folder that held a `Cargo.toml`.

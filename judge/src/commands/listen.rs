@@ -6,13 +6,14 @@ use std::path::Path;
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
-use crate::load::{Warnings, Workspace};
-use crate::model::{Error, Result, Status, count};
-use crate::remote::companion::{self, Task};
-use crate::remote::{Connection, Outbox, Server, extension};
-use crate::store::{self, CaseFolder, Data, Name, Saved};
-use crate::text::{clip, shown};
-use crate::{process, report};
+use judge_load::Workspace;
+use judge_load::store::{self, CaseFolder, Data, Name, Saved};
+use judge_model::text::{clip, shown};
+use judge_model::{Error, Result, Status, Warnings, count};
+use judge_remote::companion::{self, SentProblem};
+use judge_remote::{Connection, Outbox, Server, extension};
+
+use crate::report;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,12 +23,12 @@ pub struct Args {
 }
 
 enum Arrival {
-    Task(Box<Task>),
+    SentProblem(Box<SentProblem>),
     Refused(String),
 }
 
 pub fn main(args: &Args) -> Result<Status> {
-    process::catch_interrupts();
+    judge_process::catch_interrupts();
     let root = Workspace::require()?.root;
     let server = Server::bind(args.port).map_err(|cause| unbound(args.port, cause))?;
     let port = server.port;
@@ -47,10 +48,10 @@ pub fn main(args: &Args) -> Result<Status> {
     let mut batches = HashMap::new();
     loop {
         match arrivals.recv_timeout(Duration::from_millis(50)) {
-            Ok(Arrival::Task(task)) => receive(&root, &task, &mut batches)?,
+            Ok(Arrival::SentProblem(sent)) => receive(&root, &sent, &mut batches)?,
             Ok(Arrival::Refused(reason)) => report::warn(&format!("refused a request: {reason}")),
             // The extension never sends twice, so what has arrived is saved first.
-            Err(_) if process::interrupted() => return Ok(Status::Interrupted),
+            Err(_) if judge_process::interrupted() => return Ok(Status::Interrupted),
             Err(_) => {}
         }
     }
@@ -75,9 +76,9 @@ fn serve(connection: &mut Connection, arrivals: &Sender<Arrival>, outbox: Option
             None => _ = connection.accept(extension::NOTHING),
         };
     }
-    match request.and_then(|request| Task::read(&request)) {
-        Ok(task) => {
-            _ = arrivals.send(Arrival::Task(Box::new(task)));
+    match request.and_then(|request| SentProblem::read(&request)) {
+        Ok(sent) => {
+            _ = arrivals.send(Arrival::SentProblem(Box::new(sent)));
             _ = connection.accept("{}");
         }
         Err(refusal) => {
@@ -88,16 +89,16 @@ fn serve(connection: &mut Connection, arrivals: &Sender<Arrival>, outbox: Option
 }
 
 /// Saves one problem and says so. A failure to save it does not end the listening.
-fn receive(root: &Path, task: &Task, batches: &mut HashMap<String, usize>) -> Result<()> {
+fn receive(root: &Path, sent: &SentProblem, batches: &mut HashMap<String, usize>) -> Result<()> {
     let mut place = String::new();
-    if let Some(batch) = task.batch.as_ref().filter(|batch| batch.size > 1) {
+    if let Some(batch) = sent.batch.as_ref().filter(|batch| batch.size > 1) {
         let seen = batches.entry(batch.id.clone()).or_default();
         *seen += 1;
         place = format!("[{seen}/{}] ", batch.size);
     }
-    let title = clip(task.name.as_bytes(), 80);
+    let title = clip(sent.name.as_bytes(), 80);
     let mut warnings = Warnings::new();
-    match save(root, task, &mut warnings) {
+    match save(root, sent, &mut warnings) {
         Ok((id, details)) => {
             report::print(&format!("{place}{id}: {title}\n{details}"))?;
             warnings.iter().for_each(|warning| report::warn(&format!("`{id}` {warning}")));
@@ -108,22 +109,22 @@ fn receive(root: &Path, task: &Task, batches: &mut HashMap<String, usize>) -> Re
 }
 
 /// Gives the problem's id, and lines that tell what was done.
-fn save(root: &Path, task: &Task, warnings: &mut Warnings) -> Result<(String, String)> {
+fn save(root: &Path, sent: &SentProblem, warnings: &mut Warnings) -> Result<(String, String)> {
     // Read afresh: the user has been working since the last click.
     let workspace = Workspace::open(root)?;
     let known = workspace.ids().into_iter().filter_map(|id| {
-        workspace.problem_without_cases(id).ok().filter(|problem| task.is(problem))
+        workspace.problem_without_cases(id).ok().filter(|problem| sent.is(problem))
     });
     let known = known.min_by_key(|problem| problem.title.is_none());
     let id = match &known {
         Some(problem) => problem.id.clone(),
-        None => task.ids().find(|id| is_free(&workspace, id)).expect("the ids have no end"),
+        None => sent.ids().find(|id| is_free(&workspace, id)).expect("the ids have no end"),
     };
 
     let mut files = Vec::new();
     let folder = workspace.problem_folder(&id);
     if known.is_none() {
-        files.push((folder.join("problem.toml"), task.settings(warnings)));
+        files.push((folder.join("problem.toml"), sent.settings(warnings)));
     }
     let solution = match known.and_then(|problem| problem.solution) {
         Some(solution) => format!("Kept {}", solution.source),
@@ -135,11 +136,11 @@ fn save(root: &Path, task: &Task, warnings: &mut Warnings) -> Result<(String, St
     store::create_all(&files)?;
 
     let workspace = Workspace::open(root)?;
-    let samples = match task.is_interactive() {
-        true => save_dialogues(&workspace, &id, task, warnings)?,
-        false => save_samples(&workspace, &id, task, warnings)?,
+    let samples = match sent.is_interactive() {
+        true => save_dialogues(&workspace, &id, sent, warnings)?,
+        false => save_samples(&workspace, &id, sent, warnings)?,
     };
-    if let files @ [_, ..] = &task.files()[..] {
+    if let files @ [_, ..] = &sent.files()[..] {
         warnings.push(format!(
             "needs file I/O: on its site a solution {}. Here it gets stdin and stdout",
             files.join(" and ")
@@ -166,14 +167,14 @@ fn is_free(workspace: &Workspace, id: &str) -> bool {
 fn save_samples(
     workspace: &Workspace,
     id: &str,
-    task: &Task,
+    sent: &SentProblem,
     warnings: &mut Warnings,
 ) -> Result<String> {
     let cases = workspace.problem(id, &mut Warnings::new())?.cases;
     let path = workspace.test_folder(id);
     let mut folder = CaseFolder::lock(&path, &cases)?;
     let mut added = 0_usize;
-    for (sample, number) in task.tests.iter().zip(1..) {
+    for (sample, number) in sent.tests.iter().zip(1..) {
         let [input, answer] = [&sample.input, &sample.output].map(|it| Data::Bytes(it.as_bytes()));
         match folder.save(Name::Numbered("sample-"), input, Some(answer))? {
             Saved::New(_) | Saved::Answered(_) => added += 1,
@@ -184,7 +185,7 @@ fn save_samples(
             )),
         }
     }
-    if task.tests.is_empty() {
+    if sent.tests.is_empty() {
         warnings.push(format!("came with no samples: add a case with `judge add {id}`"));
     }
     Ok(format!("{} in {}/", count(added, "new sample"), shown(&path)))
@@ -195,7 +196,7 @@ fn save_samples(
 fn save_dialogues(
     workspace: &Workspace,
     id: &str,
-    task: &Task,
+    sent: &SentProblem,
     warnings: &mut Warnings,
 ) -> Result<String> {
     let folder = workspace.problem_folder(id);
@@ -207,11 +208,11 @@ fn save_dialogues(
     }
     let path = folder.join("samples.txt");
     if path.symlink_metadata().is_err() {
-        let dialogues = task.tests.iter().zip(1..).map(|(sample, number)| {
+        let dialogues = sent.tests.iter().zip(1..).map(|(sample, number)| {
             let (read, written) = (&sample.input, &sample.output);
             format!("# Sample {number}: read\n{read}\n# Sample {number}: written\n{written}\n")
         });
         store::create_all(&[(path.clone(), dialogues.collect::<String>())])?;
     }
-    Ok(format!("{} in {}", count(task.tests.len(), "sample dialogue"), shown(&path)))
+    Ok(format!("{} in {}", count(sent.tests.len(), "sample dialogue"), shown(&path)))
 }

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::model::{Result, Status};
+use judge_engine::shard::{self, Piece};
+use judge_model::{Result, Status};
+
 use crate::report::{self, Format};
-use crate::shard::{self, Piece};
 
 #[derive(clap::Args)]
 pub struct Args {

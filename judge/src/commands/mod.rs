@@ -4,6 +4,7 @@ mod add;
 mod ask;
 mod bundle;
 mod completions;
+mod flags;
 mod generate;
 mod import;
 mod import_package;
@@ -22,12 +23,12 @@ mod verify;
 mod watch;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use judge_engine::build::Builder;
+use judge_load::Workspace;
+use judge_model::text::escape;
+use judge_model::{Error, Result, Status};
 
-use crate::build::Builder;
-use crate::load::Workspace;
-use crate::model::{Error, Result, Status};
-use crate::text::escape;
-use crate::{process, report};
+use crate::report;
 
 /// Builds competitive-programming solutions and judges them against test cases.
 #[derive(Parser)]
@@ -95,7 +96,7 @@ pub fn main() -> Status {
     };
     match outcome {
         Ok(status) => status,
-        Err(_) if process::interrupted() => Status::Interrupted,
+        Err(_) if judge_process::interrupted() => Status::Interrupted,
         Err(error) => {
             report::error(&error);
             Status::Trouble

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::load::{self, Workspace};
-use crate::model::{Error, FileContext, Result, Status};
-use crate::text::{self, shown};
-use crate::{report, store};
+use judge_load::{Workspace, store};
+use judge_model::text::shown;
+use judge_model::{Error, FileContext, Result, Status};
+
+use crate::report;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,13 +42,13 @@ pub fn solution_file(workspace: &Workspace, id: &str) -> Result<(PathBuf, String
 
 pub fn template(workspace: &Workspace) -> Result<String> {
     match &workspace.config.template {
-        Some(template) => text::read_to_string(&workspace.root.join(template)),
+        Some(template) => judge_load::read_text(&workspace.root.join(template)),
         None => Ok(include_str!("../../templates/solution.rs").to_owned()),
     }
 }
 
 pub fn check_new_id(workspace: &Workspace, id: &str) -> Result<()> {
-    load::check_id(id)?;
+    judge_load::check_id(id)?;
     // Some file systems ignore letter case, and rustc reads `-` as `_`.
     let folded = |id: &str| id.to_lowercase().replace('-', "_");
     if let Some(twin) =

@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::sync::Once;
 
-use crate::build::Builder;
-use crate::load::{self, Package, Stage, Warnings, Workspace};
-use crate::model::{Case, Probe, Problem, Result, Solution, Source};
-use crate::text::{self, escape, shown};
-use crate::verify::Context;
-use crate::{recipe, report};
+use judge_engine::build::Builder;
+use judge_engine::generate::package;
+use judge_engine::verify::Context;
+use judge_load::{Cache, Package, Workspace};
+use judge_model::text::{escape, shown};
+use judge_model::{Case, Probe, Problem, Result, Solution, Source, Warnings};
+
+use crate::report;
 
 /// Whether a command's argument is the path of a package, and not a problem's id.
 pub fn is_path(argument: &str, workspace: Option<&Workspace>) -> bool {
@@ -27,7 +29,7 @@ pub fn load_all(
     warnings: &mut Warnings,
 ) -> Result<Vec<(Problem, Option<String>)>> {
     let builder = super::builder(workspace)?;
-    let packages = Package::find(Path::new(path), &Stage::new(builder.state()))?;
+    let packages = Package::find(Path::new(path), &Cache::new(builder.state()))?;
     let named = packages.iter().map(|package| {
         // With a `/`, it cannot be taken for an id.
         let alone = if packages.len() > 1 { shown(&package.root) + "/" } else { path.to_owned() };
@@ -54,10 +56,10 @@ pub fn load(
     builder: &Builder,
     warnings: &mut Warnings,
 ) -> Result<Problem> {
-    let stage = Stage::new(builder.state());
+    let cache = Cache::new(builder.state());
     let mut problem = match cases {
-        Some(cases) => package.load_with(cases, &stage, warnings)?,
-        None => package.load(&stage, warnings)?,
+        Some(cases) => package.load_with(cases, &cache, warnings)?,
+        None => package.load(&cache, warnings)?,
     };
     set_aside_the_unrunnable(&mut problem, builder);
     let accepted = problem.submissions.iter().find(|submission| submission.must_pass());
@@ -89,7 +91,7 @@ pub fn admit_own(problem: &mut Problem, workspace: Option<&Workspace>) -> Result
     let is_binary = |own: &mut Solution| matches!(own.source, Source::Binary { .. });
     let Some(workspace) = workspace.filter(|_| problem.package.is_some()) else { return Ok(()) };
     let Some(own) = problem.solution.take_if(is_binary) else { return Ok(()) };
-    let text = own.source.path().map(text::read_to_string).transpose()?;
+    let text = own.source.path().map(judge_load::read_text).transpose()?;
     if text == Some(super::new::template(workspace)?) {
         problem.unverifiable.push(format!("{} is not run: it is still the template", own.source));
     } else {
@@ -102,7 +104,7 @@ pub fn admit_own(problem: &mut Problem, workspace: Option<&Workspace>) -> Result
 pub fn make_cases(problem: &mut Problem, context: Context) -> Result<()> {
     let (once, id) = (Once::new(), escape(&problem.id));
     let tell = || once.call_once(|| report::note(&format!("generating the tests of `{id}`")));
-    recipe::follow(problem, context, &tell)
+    package::follow(problem, context, &tell)
 }
 
 /// `solution` as it is built for `problem`. One of a package's own gets its headers and flags.
@@ -121,10 +123,10 @@ pub fn admit(
             places.iter().map(|place| Some(place.as_path())).chain([own.source.path()]);
         given.is_some() && places.any(|place| real(place) == given)
     };
-    let stage = Stage::new(&load::state_folder(workspace.map(|it| it.root.as_path())));
+    let cache = Cache::new(&judge_load::state_folder(workspace.map(|it| it.root.as_path())));
     let source = match problem.submissions.iter().map(|it| &it.solution).find(is_given) {
         Some(own) => own.source.clone(),
-        None => load::admit(&solution.source, &problem.terms, &stage)?,
+        None => judge_load::admit(&solution.source, &problem.terms, &cache)?,
     };
     Ok(Solution { source, ..solution })
 }

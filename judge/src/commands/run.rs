@@ -3,16 +3,17 @@
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+use judge_engine::build::{Builder, Profile};
+use judge_engine::judge::{self, Job, Options};
+use judge_engine::shard;
+use judge_engine::verify::Context;
+use judge_load::Workspace;
+use judge_model::{Report, Result, Status};
+use judge_process::Cancel;
+
 use super::select::{Selection, Untimed};
 use super::split::Split;
-use crate::build::{Builder, Profile};
-use crate::engine::{self, Job, Options};
-use crate::load::Workspace;
-use crate::model::{Report, Result, Status};
-use crate::process::{self, Cancel};
 use crate::report::{self, Format, Reporter};
-use crate::shard;
-use crate::verify::Context;
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -104,7 +105,7 @@ fn settle(mut jobs: Vec<Job>, untimed: Untimed, builder: &Builder) -> Result<Vec
 }
 
 pub fn main(command: &Command) -> Result<Status> {
-    process::catch_interrupts();
+    judge_process::catch_interrupts();
     let (Command { args, split }, cancel) = (command, &Cancel::default());
     let workspace = Workspace::find()?;
     let (jobs, untimed) = args.plan(workspace.as_ref())?;
@@ -117,7 +118,7 @@ pub fn main(command: &Command) -> Result<Status> {
     let (jobs, shard) = split.take(&jobs, options, fingerprint);
     let jobs = settle(jobs, untimed, &builder)?;
     let mut reporter = Reporter::new(args.format);
-    let report = engine::run(&jobs, &builder, options, cancel, &mut |event| reporter.hear(event))?;
+    let report = judge::run(&jobs, &builder, options, cancel, &mut |event| reporter.hear(event))?;
     let report = Report { shard, ..report };
     reporter.finish(&report)?;
     Ok(report.status())

@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::CommandFactory;
+use judge_engine::judge::Job;
+use judge_engine::verify::{self, Context};
+use judge_load::{Package, Workspace};
+use judge_model::text::{escape, glob, quote, shown};
+use judge_model::{Error, Problem, Result, Solution, Source, Time, Warnings, suggestion};
 
+use super::flags::SettingFlags;
 use super::package;
-use crate::engine::Job;
-use crate::load::{self, Package, Settings, Warnings, Workspace};
-use crate::model::{Error, Problem, Result, Solution, Source, Time, suggestion};
 use crate::report;
-use crate::text::{escape, glob, quote, shown};
-use crate::verify::{self, Context};
 
 #[derive(clap::Args, Default)]
 #[command(about = None, long_about = None)]
@@ -32,7 +33,7 @@ pub struct Selection {
     #[arg(long, value_name = "DIR")]
     pub tests: Option<PathBuf>,
     #[command(flatten)]
-    pub settings: Settings,
+    pub settings: SettingFlags,
 }
 
 impl Selection {
@@ -108,8 +109,9 @@ impl Selection {
             return Err(Error::new("there are no cases to judge").help(help));
         }
         for (problem, _) in &mut problems {
-            self.settings.apply(problem, Path::new(""))?;
-            if self.settings.changes_comparison() && !problem.judging.checkers.is_empty() {
+            self.settings.settings().apply(problem, Path::new(""))?;
+            if self.settings.settings().changes_comparison() && !problem.judging.checkers.is_empty()
+            {
                 warnings.push(format!(
                     "`{}` has a checker, which the flags for comparing do not affect",
                     problem.id
@@ -124,7 +126,7 @@ impl Selection {
         if let Some(path) = &self.solution {
             return Ok(Some(Solution {
                 name: shown(path),
-                source: load::existing("solution", path)?,
+                source: judge_load::existing("solution", path)?,
             }));
         }
         let Some(command) = &self.command else { return Ok(None) };
@@ -164,7 +166,7 @@ impl Selection {
             .as_ref()
             .filter(|_| ids.is_empty() && (self.solution.is_some() || self.command.is_some()))
         {
-            let cases = load::cases_in(folder, warnings)?;
+            let cases = judge_load::cases_in(folder, warnings)?;
             let name = folder
                 .canonicalize()
                 .ok()
@@ -183,7 +185,7 @@ impl Selection {
         {
             workspace.warn_of_strays(warnings);
         }
-        let cases = self.tests.as_ref().map(|it| load::cases_in(it, warnings)).transpose()?;
+        let cases = self.tests.as_ref().map(|it| judge_load::cases_in(it, warnings)).transpose()?;
         let mut problems = Vec::new();
         for id in ids {
             if names_a_path(id) {
@@ -224,7 +226,7 @@ impl Selection {
         words.extend(
             flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten(),
         );
-        words.extend(self.settings.flags());
+        words.extend(self.settings.settings().flags());
         words.iter().fold(super::own_name().to_owned(), |command, word| {
             format!("{command} {}", quote(word))
         })

@@ -4,13 +4,14 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
+use judge_engine::shard::slurm::{self, Array, Batch, Loss, Task};
+use judge_engine::shard::{self, Piece};
+use judge_model::text::{escape, quote, shown};
+use judge_model::{Error, Fingerprint, Result, Status, count};
+use judge_process::Cancel;
+
 use super::split::Split;
-use crate::model::{Error, Fingerprint, Result, Status, count};
-use crate::process::Cancel;
 use crate::report::{self, Format, ShardProgress};
-use crate::shard::slurm::{self, Array, Batch, Loss, Task};
-use crate::shard::{self, Piece};
-use crate::text::{escape, quote, shown};
 
 /// The flags, each with a value, that are for this process and not for the tasks.
 const OURS: [&str; 5] = ["--on", "--shards", "--resume", "--sbatch", "--format"];
@@ -73,7 +74,7 @@ impl Cluster<'_> {
     /// An array that nobody follows any more is cancelled.
     fn follow(&self, batch: &Batch, array: &Array) -> Result<Result<Vec<Piece>, Vec<Loss>>> {
         let mut progress = ShardProgress::new(self.shards);
-        let outcome = batch.follow(array, &Cancel::default(), &mut |census| progress.show(census));
+        let outcome = batch.follow(array, &Cancel::default(), &mut |counts| progress.show(counts));
         drop(progress);
         if outcome.is_err() {
             match array.cancel() {

@@ -4,12 +4,13 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use judge_engine::judge::{Job, Options};
+use judge_engine::shard;
+use judge_engine::verify::Task;
+use judge_model::{Fingerprint, Part, Shard, count};
+
 use super::slurm::Cluster;
-use crate::engine::{Job, Options};
-use crate::model::{Fingerprint, Part, Shard, count};
 use crate::report::{self, Format};
-use crate::shard;
-use crate::verify::Task;
 
 #[derive(Default, clap::Args)]
 #[command(next_help_heading = "More machines", about = None, long_about = None)]
@@ -62,7 +63,7 @@ impl Split {
         let all = count(plan.iter().sum::<usize>(), "case");
         report::note(&format!("shard {part}: {taken} of {all}"));
         let (fingerprint, fail_fast) = (fingerprint(), options.fail_fast);
-        (own, Some(Shard { part, fingerprint, plan, places, fail_fast, audited: Vec::new() }))
+        (own, Some(Shard { part, fingerprint, plan, places, fail_fast, verified: Vec::new() }))
     }
 
     /// As [`Split::take`], for `verify`.
@@ -83,8 +84,8 @@ impl Split {
             own.iter().filter(|task| task.inspects).count(),
             count(tasks.len(), "problem"),
         ));
-        let audited = tasks.iter().map(|task| (task.problem.id.clone(), cases(task))).collect();
+        let verified = tasks.iter().map(|task| (task.problem.id.clone(), cases(task))).collect();
         let fingerprint = fingerprint();
-        (own, Some(Shard { part, fingerprint, plan, places, fail_fast: false, audited }))
+        (own, Some(Shard { part, fingerprint, plan, places, fail_fast: false, verified }))
     }
 }

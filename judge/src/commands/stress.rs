@@ -3,17 +3,19 @@
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
+use judge_engine::build::{Builder, Profile};
+use judge_engine::judge::{self, Cores, Options, Worker};
+use judge_engine::stress::{self, Stress};
+use judge_engine::tools;
+use judge_load::store::{CaseFolder, Data, Name, Saved};
+use judge_load::{TimeLimit, Workspace};
+use judge_model::text::{escape, quote, shown};
+use judge_model::{Case, Error, Problem, Result, Solution, Source, Status, Trial};
+use judge_process::{BuildFailure, Cancel};
+
+use super::flags::{SettingFlags, ToolFlags};
 use super::select::Selection;
-use crate::build::{Builder, Failure, Profile};
-use crate::engine::{self, Cores, Options, Worker};
-use crate::load::{Settings, TimeLimit, Workspace};
-use crate::model::{Case, Error, Problem, Result, Solution, Source, Status, Trial};
-use crate::process::{self, Cancel};
 use crate::report::{self, stress as told};
-use crate::store::{CaseFolder, Data, Name, Saved};
-use crate::stress::{self, Session};
-use crate::text::{escape, quote, shown};
-use crate::tools::{self, ToolFlags};
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -44,15 +46,15 @@ pub struct Args {
     #[arg(long, value_name = "TIME", default_value = "30s")]
     shrink_time: TimeLimit,
     #[command(flatten)]
-    settings: Settings,
+    settings: SettingFlags,
 }
 
 pub fn main(args: &Args) -> Result<Status> {
-    process::catch_interrupts();
+    judge_process::catch_interrupts();
     let cancel = &Cancel::default();
     let workspace = Workspace::require()?;
     let (problem, solution) = args.load(&workspace)?;
-    let sources = args.tools.for_answers(&problem)?;
+    let sources = args.tools.given().for_answers(&problem)?;
     let further = args.iterations.map_or(u64::MAX, |iterations| iterations.get() - 1);
     let last = args.seed.saturating_add(further);
     if sources.generator.is_none() {
@@ -67,14 +69,14 @@ pub fn main(args: &Args) -> Result<Status> {
     let live = told::Live::new();
     let builder = super::builder(Some(&workspace))?;
     let options = args.options(&workspace);
-    let targets = engine::targets_of(&problem, &solution.source, options.profile);
+    let targets = judge::targets_of(&problem, &solution.source, options.profile);
     let (tools, built) = sources.build(&problem, &builder, &targets, cancel)?;
-    if let Err(Failure::Rejected(message)) = &built[0] {
+    if let Err(BuildFailure::Rejected(message)) = &built[0] {
         drop(live);
         return told::unbuilt(&solution, message).map(|()| Status::Failed);
     }
-    let session = Session {
-        setup: engine::setup_of(&problem, &solution.source, built, options)?,
+    let session = Stress {
+        setup: judge::setup_of(&problem, &solution.source, built, options)?,
         generator: tools.generator.as_ref().ok_or_else(|| tools::no_generator(&problem))?,
         tools: &tools,
         cores: Cores::default(),
@@ -85,14 +87,14 @@ pub fn main(args: &Args) -> Result<Status> {
     let mut search = stress::search(&session, args.seed..=last, options.workers)?;
     let Some((seed, find)) = search.find.take() else {
         live.clear();
-        told::passed(&search, args.seed, process::interrupted())?;
-        return Ok(if process::interrupted() { Status::Interrupted } else { Status::Passed });
+        told::passed(&search, args.seed, judge_process::interrupted())?;
+        return Ok(if judge_process::interrupted() { Status::Interrupted } else { Status::Passed });
     };
     let size = find.input.len();
     live.found(seed, &find, &search, &args.again(seed, last))?;
     let shrunk = stress::shrink(&session, find.clone(), seed..=last, args.shrink_time.0);
     live.clear();
-    if shrunk.is_err() && process::interrupted() {
+    if shrunk.is_err() && judge_process::interrupted() {
         told::unshrunk(save(&workspace, &problem, seed, &find)?.case())?;
         return Ok(Status::Interrupted);
     }
@@ -119,8 +121,8 @@ impl Args {
 
     fn load(&self, workspace: &Workspace) -> Result<(Problem, Solution)> {
         let mut problem = workspace.problem(&self.id, &mut Vec::new())?;
-        self.settings.apply(&mut problem, Path::new(""))?;
-        if self.settings.changes_comparison() && !problem.judging.checkers.is_empty() {
+        self.settings.settings().apply(&mut problem, Path::new(""))?;
+        if self.settings.settings().changes_comparison() && !problem.judging.checkers.is_empty() {
             report::warn("the flags for comparing do not affect a checker");
         }
         problem.solution = self.selection().substitute()?.or(problem.solution);
@@ -165,7 +167,7 @@ impl Args {
         ];
         let mut words = vec!["stress".to_owned(), self.id.clone()];
         words.extend(flags.into_iter().flat_map(|(flag, it)| Some([flag.into(), it?])).flatten());
-        words.extend(self.settings.flags());
+        words.extend(self.settings.settings().flags());
         words.extend(self.debug.then(|| "--debug".to_owned()));
         let words: Vec<String> = words.iter().map(|word| quote(word)).collect();
         format!("{} {}", super::own_name(), words.join(" "))
@@ -185,7 +187,7 @@ fn save(workspace: &Workspace, problem: &Problem, seed: u64, trial: &Trial) -> R
 
 /// The closer look that `run` takes at a failure of a Rust solution.
 fn explain(
-    session: &Session,
+    session: &Stress,
     builder: &Builder,
     solution: &Solution,
     case: &Case,
@@ -198,7 +200,7 @@ fn explain(
     let checked = builder.build_each(&[target], session.cancel).remove(0);
     let finding = checked.ok().and_then(|checked| {
         let worker = &mut Worker::new(session.cancel).ok()?;
-        engine::closer_look(worker, &session.setup, checked, case, result, builder.root())
+        judge::closer_look(worker, &session.setup, checked, case, result, builder.root())
     });
     finding.map_or(Ok(()), |finding| told::cause(session.setup.problem, case, result, &finding))
 }

@@ -4,16 +4,18 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
 
+use judge_engine::judge::Options;
+use judge_engine::shard;
+use judge_engine::verify::{self, Context, Task};
+use judge_load::Workspace;
+use judge_model::text::{escape, glob, quote, shown};
+use judge_model::{Error, Problem, Report, Result, Status, Submission, suggestion};
+use judge_process::Cancel;
+
+use super::flags::SettingFlags;
 use super::select::{self, Selection, Untimed};
 use super::split::Split;
-use crate::engine::Options;
-use crate::load::{Settings, Workspace};
-use crate::model::{Error, Problem, Report, Result, Status, Submission, suggestion};
-use crate::process::{self, Cancel};
 use crate::report::{self, Format, Reporter};
-use crate::shard;
-use crate::text::{escape, glob, quote, shown};
-use crate::verify::{self, Context, Task};
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -34,13 +36,13 @@ pub struct Args {
     #[arg(long = "submission", value_name = "PATTERN")]
     submissions: Vec<String>,
     #[command(flatten)]
-    settings: Settings,
+    settings: SettingFlags,
     #[command(flatten)]
     split: Split,
 }
 
 pub fn main(args: &Args) -> Result<Status> {
-    process::catch_interrupts();
+    judge_process::catch_interrupts();
     let workspace = Workspace::find()?;
     let builder = super::builder(workspace.as_ref())?;
     let workers = args.workers.map_or(Options::default().workers, usize::from);
@@ -54,18 +56,19 @@ pub fn main(args: &Args) -> Result<Status> {
     untimed.settle(tasks.iter_mut().map(|task| &mut task.problem), context, false)?;
 
     let mut reporter = Reporter::verifying(args.format);
-    let (mut solutions, mut results, mut audits) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut solutions, mut results, mut verifications) = (Vec::new(), Vec::new(), Vec::new());
     for task in &tasks {
         let report = verify::run(task, context, &mut |event| reporter.hear(event))?;
         reporter.verified(&report);
         solutions.extend(report.solutions);
         results.extend(report.results);
-        audits.extend(report.audits);
-        if process::interrupted() {
+        verifications.extend(report.verifications);
+        if judge_process::interrupted() {
             break;
         }
     }
-    let report = Report::new(solutions, results, process::interrupted()).with_audits(audits);
+    let report = Report::new(solutions, results, judge_process::interrupted())
+        .with_verifications(verifications);
     let report = Report { shard, ..report };
     reporter.finish(&report)?;
     Ok(report.status())

@@ -6,28 +6,29 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
+use judge_engine::judge::{self, Job};
+use judge_engine::watch::{Concern, Files, Scope};
+use judge_load::Workspace;
+use judge_model::text::shown;
+use judge_model::{Report, Result, Status};
+use judge_process::Cancel;
+
 use super::run::Args;
-use crate::engine::{self, Job};
-use crate::load::Workspace;
-use crate::model::{Report, Result, Status};
-use crate::process::{self, Cancel};
 use crate::report::{self, Reporter};
-use crate::text::shown;
-use crate::watch::{Concern, Files, Scope};
 
 /// How soon Ctrl-C is noticed. A save is noticed at once.
 const TICK: Duration = Duration::from_millis(50);
 
 pub fn main(args: Args) -> Result<Status> {
-    process::catch_interrupts();
-    let mut session = Session::new(args)?;
+    judge_process::catch_interrupts();
+    let mut watch = Watch::new(args)?;
     let mut due = Concern::Everything;
     loop {
-        due = session.round(due)?;
+        due = watch.round(due)?;
     }
 }
 
-struct Session {
+struct Watch {
     args: Args,
     /// The problems that the user named. `args` names those of the round in hand.
     named: Vec<String>,
@@ -39,7 +40,7 @@ struct Session {
     files: Files,
 }
 
-impl Session {
+impl Watch {
     /// Refuses a mistake in the arguments, which no save can mend.
     fn new(args: Args) -> Result<Self> {
         let (workspace, selection) = (Workspace::find()?, &args.selection);
@@ -155,7 +156,7 @@ fn judge(
     cancel: &Cancel,
 ) -> Result<Report> {
     let (builder, mut reporter) = (super::builder(workspace)?, Reporter::new(args.format));
-    let report = engine::run(jobs, &builder, args.options(workspace), cancel, &mut |event| {
+    let report = judge::run(jobs, &builder, args.options(workspace), cancel, &mut |event| {
         if !cancel.is_set() {
             reporter.hear(event);
         }

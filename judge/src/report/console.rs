@@ -4,9 +4,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-
-use crate::model::{Error, Result, Verdict};
-use crate::text::escape_lines;
+use judge_model::text::escape_lines;
+use judge_model::{Error, Result, Verdict};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();

@@ -2,9 +2,10 @@
 
 use std::fmt::Write as _;
 
+use judge_model::text::{escape, quote};
+use judge_model::{CaseResult, Details, DiffLine, Side};
+
 use super::console::{BOLD, DIM, GREEN, RED, YELLOW, paint, verdict_style};
-use crate::model::{CaseResult, Details, DiffLine, Side};
-use crate::text::{escape, quote};
 
 pub const INDENT: &str = "    ";
 

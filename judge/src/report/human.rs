@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
+use judge_model::text::{escape, escape_lines};
+use judge_model::{CaseResult, Event, Report, Subject, Time, Verdict, count};
+
 use super::console::{BOLD, DIM, GREEN, RED, YELLOW, paint, verdict_style};
 use super::failure::{self, INDENT};
 use super::scores;
-use crate::model::{CaseResult, Event, Report, Subject, Time, Verdict, count};
-use crate::text::{escape, escape_lines};
 
 /// For each problem, the first failure of each verdict is shown in full, and others up to this many.
 const IN_FULL: usize = 2;
@@ -32,7 +33,7 @@ impl Human {
                     subjects.iter().map(|s| s.cases.to_string().len() * 2 + 1).max().unwrap_or(0);
                 None
             }
-            Event::Judged(_) | Event::Stage(_) | Event::Finished(_, []) => None,
+            Event::Judged(_) | Event::Step(_) | Event::Finished(_, []) => None,
             Event::Finished(subject, results) => {
                 let head = self.line(subject, results) + &scores::describe(subject, results);
                 Some(head + &self.body(subject, results))
@@ -175,8 +176,8 @@ pub fn summary(report: &Report) -> String {
 }
 
 fn outcome(report: &Report) -> String {
-    if !report.audits.is_empty() {
-        return super::audit::summary(report);
+    if !report.verifications.is_empty() {
+        return super::verification::summary(report);
     }
     let summary = &report.summary;
     if summary.failed == 0 && summary.skipped == 0 && !summary.interrupted {

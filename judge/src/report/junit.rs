@@ -4,9 +4,12 @@
 use std::fmt::Write as _;
 use std::time::Duration;
 
+use judge_model::{
+    CaseResult, Finding, Report, Severity, Standing, Subject, Verdict, Verification,
+};
+
 use super::console::unpainted;
-use super::{audit, failure, markup, scores};
-use crate::model::{Audit, CaseResult, Finding, Report, Severity, Standing, Subject, Verdict};
+use super::{failure, markup, scores, verification};
 
 struct Suite {
     name: String,
@@ -36,9 +39,11 @@ struct Fault {
 }
 
 pub fn render(report: &Report) -> String {
-    let mut suites: Vec<Suite> = match report.audits.is_empty() {
+    let mut suites: Vec<Suite> = match report.verifications.is_empty() {
         true => report.by_subject().map(suite).collect(),
-        false => report.audits.iter().map(|audit| verified(report, audit)).collect(),
+        false => {
+            report.verifications.iter().map(|verification| verified(report, verification)).collect()
+        }
     };
     if report.summary.interrupted {
         // CI reads only the file, and must not take half a run for a pass.
@@ -90,14 +95,14 @@ fn score(subject: &Subject) -> Option<Test> {
     Some(Test { remarks, ..Test::new("(score)", outcome) })
 }
 
-fn verified(report: &Report, audit: &Audit) -> Suite {
-    let entries = report.entries(&audit.problem);
+fn verified(report: &Report, verification: &Verification) -> Suite {
+    let entries = report.entries(&verification.problem);
     let test = |name: &str, concerns: &dyn Fn(&Finding) -> bool| {
-        let findings = audit.conclusion.findings.iter().filter(|finding| concerns(finding));
+        let findings = verification.conclusion.findings.iter().filter(|finding| concerns(finding));
         let (warnings, faults): (Vec<_>, Vec<_>) =
             findings.partition(|finding| finding.severity == Severity::Warning);
         let in_full = |it: &&Finding| {
-            format!("{}\n{}", it.message, unpainted(&audit::evidence(it, &entries)))
+            format!("{}\n{}", it.message, unpainted(&verification::evidence(it, &entries)))
         };
         let outcome = faults.first().map_or(Outcome::Passed, |first| {
             let fault = Fault {
@@ -115,21 +120,23 @@ fn verified(report: &Report, audit: &Audit) -> Suite {
         Test { remarks, ..Test::new(name, outcome) }
     };
     let mut whole = test("(inputs and checker)", &|finding| finding.solution.is_none());
-    whole
-        .remarks
-        .extend(audit::facts(audit).iter().map(|(label, text)| format!("{label}: {text}")));
+    whole.remarks.extend(
+        verification::facts(verification).iter().map(|(label, text)| format!("{label}: {text}")),
+    );
     let mut tests = vec![whole];
     for (subject, results) in &entries {
         let name = &subject.solution;
         let mut test = test(name, &|finding| finding.solution.as_ref() == Some(name));
-        if matches!(test.outcome, Outcome::Passed) && audit.standing(name) == Standing::Undecided {
+        if matches!(test.outcome, Outcome::Passed)
+            && verification.standing(name) == Standing::Undecided
+        {
             test.outcome = Outcome::Skipped;
         }
         test.time = results.iter().fold(Duration::ZERO, |sum, it| sum.saturating_add(it.cpu));
         test.remarks.extend(scores::lines(subject));
         tests.push(test);
     }
-    Suite { name: audit.problem.clone(), tests }
+    Suite { name: verification.problem.clone(), tests }
 }
 
 fn test(subject: &Subject, result: &CaseResult) -> Test {

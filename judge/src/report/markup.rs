@@ -1,6 +1,6 @@
 //! Users' text inside XML and HTML.
 
-use crate::text::escape;
+use judge_model::text::escape;
 
 /// One line that stays text, in an element or in a quoted attribute.
 pub fn line(text: &str) -> String {

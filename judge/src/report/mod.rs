@@ -1,6 +1,5 @@
 //! Turns the engine's events and report into what people and programs read.
 
-mod audit;
 mod console;
 mod failure;
 mod html;
@@ -10,17 +9,18 @@ mod markup;
 mod progress;
 mod saved;
 mod scores;
-mod stage;
+mod spinner;
 pub mod stress;
+mod verification;
 
-use crate::model::{Error, Event, Report, Result};
+use judge_model::{Error, Event, Report, Result};
 
 pub use console::{error, note, print, print_plain, warn};
 use human::Human;
 use progress::Progress;
 pub use progress::ShardProgress;
 pub use saved::{saved, warn_of_empty_answers, warn_of_repeats};
-pub use stage::Stage;
+pub use spinner::Spinner;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -38,8 +38,8 @@ pub struct Reporter {
     progress: Progress,
     /// The first write that failed. The run goes on, and ends with this.
     unwritten: Option<Error>,
-    /// How many audits have been printed.
-    audits: usize,
+    /// How many verifications have been printed.
+    verifications: usize,
 }
 
 impl Reporter {
@@ -49,7 +49,7 @@ impl Reporter {
             human: Human::default(),
             progress: Progress::default(),
             unwritten: None,
-            audits: 0,
+            verifications: 0,
         }
     }
 
@@ -63,9 +63,9 @@ impl Reporter {
     /// Takes the report of the next problem, so that people need not wait for the last.
     pub fn verified(&mut self, report: &Report) {
         self.progress.clear();
-        for audit in report.audits.iter().filter(|_| self.format == Format::Human) {
-            self.audits += 1;
-            if let Err(error) = print(&audit::describe(report, audit)) {
+        for verification in report.verifications.iter().filter(|_| self.format == Format::Human) {
+            self.verifications += 1;
+            if let Err(error) = print(&verification::describe(report, verification)) {
                 self.unwritten.get_or_insert(error);
             }
         }
@@ -86,8 +86,10 @@ impl Reporter {
         drop(self.progress);
         match self.format {
             Format::Human => {
-                let audits = report.audits.iter().skip(self.audits);
-                let text: String = audits.map(|audit| audit::describe(report, audit)).collect();
+                let verifications = report.verifications.iter().skip(self.verifications);
+                let text: String = verifications
+                    .map(|verification| verification::describe(report, verification))
+                    .collect();
                 print(&(text + &human::summary(report)))?;
             }
             Format::Json => {
@@ -104,7 +106,7 @@ impl Reporter {
 
 /// Writes the report of a run that is over, as if it had been listened to.
 pub fn replay(report: &Report, format: Format) -> Result<()> {
-    if format == Format::Human && report.audits.is_empty() {
+    if format == Format::Human && report.verifications.is_empty() {
         let mut human = Human::default();
         let finished = report.by_subject().map(|(subject, all)| Event::Finished(subject, all));
         let events = [Event::Planned(&report.solutions)].into_iter().chain(finished);

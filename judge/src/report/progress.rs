@@ -4,9 +4,8 @@ use std::io::IsTerminal;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-
-use crate::model::{Census, Event};
-use crate::text::escape;
+use judge_model::text::escape;
+use judge_model::{Event, ShardCounts};
 
 #[derive(Default)]
 pub struct Progress {
@@ -24,7 +23,7 @@ impl Progress {
                 let cases = subjects.iter().map(|subject| subject.cases as u64).sum();
                 self.bar = Some(bar(cases).with_message("building"));
             }
-            (Event::Stage(stage), Some(bar)) => bar.set_message(stage.to_owned()),
+            (Event::Step(step), Some(bar)) => bar.set_message(step.to_owned()),
             (Event::Judged(result), Some(bar)) if self.expects_failures => {
                 bar.set_message(escape(format!("{} {}", result.problem, result.solution)));
                 bar.inc(1);
@@ -65,31 +64,31 @@ impl Progress {
 pub struct ShardProgress {
     bar: Option<ProgressBar>,
     count: u32,
-    last: Census,
+    last: ShardCounts,
 }
 
 impl ShardProgress {
     pub fn new(count: u32) -> Self {
         let bar = std::io::stderr().is_terminal().then(|| bar(count.into()));
-        Self { bar, count, last: Census::default() }
+        Self { bar, count, last: ShardCounts::default() }
     }
 
-    pub fn show(&mut self, census: Census) {
-        if std::mem::replace(&mut self.last, census) == census {
+    pub fn show(&mut self, counts: ShardCounts) {
+        if std::mem::replace(&mut self.last, counts) == counts {
             return;
         }
         let mut text = "shards done".to_owned();
         let others =
-            [(census.running, "running"), (census.waiting, "waiting"), (census.lost, "lost")];
+            [(counts.running, "running"), (counts.waiting, "waiting"), (counts.lost, "lost")];
         for (number, state) in others.into_iter().filter(|(number, _)| *number > 0) {
             text += &format!(", {number} {state}");
         }
         match &self.bar {
             Some(bar) => {
-                bar.set_position(census.done.into());
+                bar.set_position(counts.done.into());
                 bar.set_message(text);
             }
-            None => super::note(&format!("{}/{} {text}", census.done, self.count)),
+            None => super::note(&format!("{}/{} {text}", counts.done, self.count)),
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use judge_load::store::Saved;
+use judge_model::text::{escape, shown};
+use judge_model::{Problem, Result, count};
+
 use super::console::{print, warn};
-use crate::model::{Problem, Result, count};
-use crate::store::Saved;
-use crate::text::{escape, shown};
 
 const NAMED: usize = 8;
 

@@ -3,11 +3,11 @@
 use std::fmt::Write as _;
 
 use anstyle::Style;
+use judge_model::text::escape;
+use judge_model::{CaseResult, Group, Score, Subject};
 
 use super::console::{BOLD, DIM, GREEN, RED, YELLOW, paint, unpainted};
 use super::failure::INDENT;
-use crate::model::{CaseResult, Group, Score, Subject};
-use crate::text::escape;
 
 /// One group, or the total.
 pub struct Row<'a> {

@@ -3,16 +3,16 @@
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use judge_load::store::Saved;
+use judge_model::text::{self, escape, escape_lines, shown};
+use judge_model::{
+    Advance, Bytes, Case, CaseResult, Event, Problem, Result, Search, Shrinking, Shrunk, Solution,
+    Source, Time, Trial, Verdict, count,
+};
 
 use super::console::{BOLD, GREEN, note, paint, print, verdict_style, warn};
 use super::failure;
 use super::human::Human;
-use crate::model::{
-    Advance, Bytes, Case, CaseResult, Event, Problem, Result, Search, Shrinking, Shrunk, Solution,
-    Source, Time, Trial, Verdict, count,
-};
-use crate::store::Saved;
-use crate::text::{self, escape, escape_lines, shown};
 
 const INPUT_LINES: usize = 30;
 

@@ -3,18 +3,18 @@
 use std::io::{self, IsTerminal};
 use std::time::Duration;
 
+use judge_model::text::{escape, shown};
+use judge_model::{Bytes, Error, Result, Route, Status, Warnings};
+use judge_remote::client::{self, Client, Overview};
+use judge_remote::clipboard::{self, Copied};
+use judge_remote::extension::Parcel;
+use judge_remote::judges::{self, Domjudge, Kattis};
+use judge_remote::{Destination, Handover};
+
 use super::Args;
 use super::rehearse::Candidate;
 use crate::commands::ask::confirm;
-use crate::load::Warnings;
-use crate::model::{Bytes, Error, Result, Route, Status};
-use crate::remote::client::{self, Client, Plan};
-use crate::remote::clipboard::{self, Copied};
-use crate::remote::extension::Parcel;
-use crate::remote::sites::{self, Domjudge, Kattis};
-use crate::remote::{Destination, Handover};
-use crate::text::{escape, shown};
-use crate::{process, report};
+use crate::report;
 
 const WAIT_FOR_VERDICT: Duration = Duration::from_secs(300);
 const WAIT_FOR_EXTENSION: Duration = Duration::from_secs(30);
@@ -28,7 +28,7 @@ pub struct Delivery<'a> {
 impl Delivery<'_> {
     pub fn run(&self) -> Result<Status> {
         let (to, file, mut warnings) = (self.to, &self.candidate.file, Warnings::new());
-        let outcome = match if self.args.paste { Route::Paste } else { to.profile.route } {
+        let outcome = match if self.args.paste { Route::Paste } else { to.judge.route } {
             Route::Paste => self.paste(),
             Route::Extension => Parcel::new(to, file).and_then(|parcel| self.hand_over(parcel)),
             Route::Domjudge => Domjudge::new(to).and_then(|mut client| self.upload(&mut client)),
@@ -41,11 +41,11 @@ impl Delivery<'_> {
             // The file can be tried without an account.
             Err(error) if self.args.dry_run => {
                 report::warn(&format!("it could not be sent as things are: {error}"));
-                self.agreed(vec![("To", to.profile.name.clone())], "")?;
+                self.agreed(vec![("To", to.judge.name.clone())], "")?;
                 Ok(Status::Passed)
             }
             // Even after Ctrl-C, the user must learn whether the file went.
-            Err(error) if process::interrupted() => {
+            Err(error) if judge_process::interrupted() => {
                 report::error(&error);
                 Ok(Status::Interrupted)
             }
@@ -53,8 +53,8 @@ impl Delivery<'_> {
         }
     }
 
-    /// Shows the plan and asks. False for a dry run; a no is an error.
-    fn agreed(&self, plan: Plan, question: &str) -> Result<bool> {
+    /// Shows the overview and asks. False for a dry run; a no is an error.
+    fn agreed(&self, overview: Overview, question: &str) -> Result<bool> {
         let file = &self.candidate.file;
         let edition = file.edition.map(|year| format!(", edition {year}")).unwrap_or_default();
         let size = Bytes(file.content.len() as u64);
@@ -63,7 +63,7 @@ impl Delivery<'_> {
             ("File", format!("{} ({size}{edition})", shown(&file.path))),
         ];
         let line = |(label, value): (&str, String)| format!("  {label:<10} {}\n", escape(value));
-        let lines: String = about.into_iter().chain(plan).map(line).collect();
+        let lines: String = about.into_iter().chain(overview).map(line).collect();
         report::print(&format!("\n{lines}\n"))?;
         if self.args.dry_run {
             report::print("Dry run: nothing was sent.\n")?;
@@ -82,20 +82,20 @@ impl Delivery<'_> {
         if !self.args.dry_run {
             client.look_up(file).map_err(|error| error.at("nothing was submitted"))?;
         }
-        if !self.agreed(client.plan(), "Submit it?")? {
+        if !self.agreed(client.overview(), "Submit it?")? {
             return Ok(Status::Passed);
         }
         let receipt = client::send(client, file)?;
         report::print(&format!("Submitted: {}\n", receipt.link))?;
         let patience = self.args.wait.unwrap_or(WAIT_FOR_VERDICT);
-        let mut stage = report::Stage::default();
-        let ruling = client::follow(client, &receipt, patience, &mut |news| stage.show(news))?;
-        stage.conclude(ruling.is_accepted, &ruling.verdict, ruling.details.as_deref())?;
+        let mut spinner = report::Spinner::default();
+        let ruling = client::follow(client, &receipt, patience, &mut |news| spinner.show(news))?;
+        spinner.conclude(ruling.is_accepted, &ruling.verdict, ruling.details.as_deref())?;
         Ok(if ruling.is_accepted { Status::Passed } else { Status::Failed })
     }
 
     fn hand_over(&self, parcel: Parcel) -> Result<Status> {
-        if self.agreed(parcel.plan.clone(), "Submit it?")? {
+        if self.agreed(parcel.overview.clone(), "Submit it?")? {
             let handover = Handover::start(&parcel, self.args.port)?;
             report::note(&format!("Waiting for cph-submit on localhost:{}…", handover.port));
             handover.finish(self.args.wait.unwrap_or(WAIT_FOR_EXTENSION))?;
@@ -106,13 +106,13 @@ impl Delivery<'_> {
 
     fn paste(&self) -> Result<Status> {
         let file = &self.candidate.file;
-        let page = self.to.page.as_deref().map(sites::submit_page);
+        let page = self.to.page.as_deref().map(judges::submit_page);
         // A number that only the extension understands would not help the user to choose.
         let language = self.to.language_of(file).filter(|name| name.parse::<u32>().is_err());
-        let mut plan = vec![("To", "the clipboard, for you to paste".to_owned())];
-        plan.extend(page.clone().map(|page| ("Page", page)));
-        plan.push(("Language", language.unwrap_or(&file.language).to_owned()));
-        if !self.agreed(plan, "Copy it?")? {
+        let mut overview = vec![("To", "the clipboard, for you to paste".to_owned())];
+        overview.extend(page.clone().map(|page| ("Page", page)));
+        overview.push(("Language", language.unwrap_or(&file.language).to_owned()));
+        if !self.agreed(overview, "Copy it?")? {
             return Ok(Status::Passed);
         }
         let path = shown(&file.path);

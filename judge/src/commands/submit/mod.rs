@@ -6,14 +6,16 @@ mod rehearse;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::bundle::{Profile, Profiles, Unbundled};
-use crate::load::{Warnings, Workspace};
-use crate::model::{Error, Problem, Result, Status, parse_time};
-use crate::remote::{Destination, extension};
-use crate::text::shown;
-use crate::{process, report};
 use deliver::Delivery;
+use judge_bundle::Unbundled;
+use judge_load::Workspace;
+use judge_model::text::shown;
+use judge_model::{Error, OnlineJudge, Problem, Result, Status, Warnings, parse_time};
+use judge_remote::judges::OnlineJudges;
+use judge_remote::{Destination, extension};
 use rehearse::Candidate;
+
+use crate::report;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,7 +45,7 @@ pub struct Args {
     /// The problem's id on Kattis, or its label on DOMjudge [default: by the url, or ID]
     #[arg(long, value_name = "NAME")]
     problem: Option<String>,
-    /// What the online judge calls the language [default: by its profile]
+    /// What the online judge calls the language [default: by its row in the table of online judges]
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
     /// How long to wait for the verdict [default: 5min], or for cph-submit [default: 30s]
@@ -55,7 +57,7 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Result<Status> {
-    process::catch_interrupts();
+    judge_process::catch_interrupts();
     let workspace = Workspace::require()?;
     let mut warnings = Warnings::new();
     let problem = workspace.problem(&args.id, &mut warnings)?;
@@ -64,7 +66,7 @@ pub fn main(args: &Args) -> Result<Status> {
 
     let builder = super::builder(Some(&workspace))?;
     let solution = args.solution.as_deref();
-    let candidate = match Candidate::new(&problem, solution, &destination.profile, &builder) {
+    let candidate = match Candidate::new(&problem, solution, &destination.judge, &builder) {
         Ok(candidate) => candidate,
         Err(Unbundled::Trouble(error)) => return Err(error),
         Err(Unbundled::Unfit(error)) => {
@@ -97,11 +99,11 @@ pub fn main(args: &Args) -> Result<Status> {
 }
 
 fn destination(args: &Args, workspace: &Workspace, problem: &Problem) -> Result<Destination> {
-    let profiles = Profiles::new(&workspace.config.judges);
+    let judges = OnlineJudges::new(&workspace.config.judges);
     let url = problem.url.as_deref().filter(|url| !url.trim().is_empty());
-    let mut profile = match (&args.to, url) {
-        (Some(name), _) => profiles.named(name)?.clone(),
-        (None, Some(url)) => profiles.for_url(url).cloned().unwrap_or_else(Profile::plain),
+    let mut judge = match (&args.to, url) {
+        (Some(name), _) => judges.named(name)?.clone(),
+        (None, Some(url)) => judges.for_url(url).cloned().unwrap_or_else(OnlineJudge::plain),
         (None, None) => {
             let settings = shown(&workspace.problem_folder(&problem.id).join("problem.toml"));
             return Err(Error::new(format!(
@@ -112,13 +114,12 @@ fn destination(args: &Args, workspace: &Workspace, problem: &Problem) -> Result<
         }
     };
     // The site's name for a language may stand for an edition.
-    let mut named =
-        profile.languages.iter().filter(|(_, name)| args.language.as_ref() == Some(name));
+    let mut named = judge.languages.iter().filter(|(_, name)| args.language.as_ref() == Some(name));
     let edition = named.find_map(|(row, _)| row.strip_prefix("rust-")?.parse().ok());
-    profile.edition = edition.or(profile.edition);
-    let page = url.filter(|url| profile.is_plain() || profile.has_page(url));
+    judge.edition = edition.or(judge.edition);
+    let page = url.filter(|url| judge.is_plain() || judge.distance(url).is_some());
     Ok(Destination {
-        profile,
+        judge,
         id: problem.id.clone(),
         title: problem.title.clone(),
         page: page.map(str::to_owned),

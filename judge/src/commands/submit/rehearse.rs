@@ -4,17 +4,19 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::build::{self, Builder};
-use crate::bundle::{self, Bundle, Profile, Unbundled};
+use judge_bundle::{Bundle, Unbundled};
+use judge_engine::build::{self, Builder};
+use judge_engine::judge::{self, Job, Options};
+use judge_load::{Digest, store};
+use judge_model::text::{self, quote, shown};
+use judge_model::{
+    Error, Event, FileContext, Files, OnlineJudge, Problem, Result, Solution, Source, Status,
+};
+use judge_process::Cancel;
+use judge_remote::SourceFile;
+
 use crate::commands::own_name;
-use crate::digest::Digest;
-use crate::engine::{self, Job, Options};
-use crate::model::{Error, Event, FileContext, Files, Problem, Result, Solution, Source, Status};
-use crate::process::Cancel;
-use crate::remote::SourceFile;
 use crate::report::{self, Format, Reporter};
-use crate::text::{self, quote, shown};
-use crate::{load, store};
 
 pub struct Candidate {
     pub file: SourceFile,
@@ -30,7 +32,7 @@ impl Candidate {
     pub fn new(
         problem: &Problem,
         substitute: Option<&Path>,
-        profile: &Profile,
+        judge: &OnlineJudge,
         builder: &Builder,
     ) -> Result<Self, Unbundled> {
         let origin = origin(problem, substitute)?;
@@ -43,12 +45,12 @@ impl Candidate {
                 .help("use a known extension, or add the language to judge.toml")
         })?;
         let (name, content, bundle) = match language {
-            "rust" if !profile.has_rust => return Err(no_rust(problem, profile, builder).into()),
+            "rust" if !judge.has_rust => return Err(no_rust(problem, judge, builder).into()),
             "rust" => {
-                let bundle = bundle::bundle(&origin, profile, builder, &Cancel::default())?;
+                let bundle = crate::commands::bundle::make(&origin, judge, builder)?;
                 ("main.rs".to_owned(), bundle.text.clone().into_bytes(), Some(bundle))
             }
-            _ => (portable_name(path, language), read_within_limit(path, profile)?, None),
+            _ => (portable_name(path, language), read_within_limit(path, judge)?, None),
         };
 
         // Named by its content, so that another `submit` cannot change it before it is pasted.
@@ -58,7 +60,7 @@ impl Candidate {
         let edition = bundle.as_ref().map(|bundle| bundle.edition);
         Ok(Self {
             file: SourceFile { content, path, language: language.to_owned(), edition },
-            flags: profile.language_flags.get(language).cloned().unwrap_or_default(),
+            flags: judge.language_flags.get(language).cloned().unwrap_or_default(),
             origin,
             bundle,
         })
@@ -93,7 +95,7 @@ impl Candidate {
         let mut reporter = Reporter::new(Format::Human);
         let mut hear = |event: Event| reporter.hear(event);
         let report =
-            engine::run(&jobs, &builder, Options::default(), &Cancel::default(), &mut hear)?;
+            judge::run(&jobs, &builder, Options::default(), &Cancel::default(), &mut hear)?;
         reporter.finish(&report)?;
         Ok(report.status())
     }
@@ -101,26 +103,26 @@ impl Candidate {
 
 fn origin(problem: &Problem, substitute: Option<&Path>) -> Result<Source> {
     match (substitute, &problem.solution) {
-        (Some(path), _) => load::existing("solution", path),
+        (Some(path), _) => judge_load::existing("solution", path),
         (None, Some(solution)) => Ok(solution.source.clone()),
         (None, None) => Err(Error::new(format!("`{}` has no solution to submit", problem.id))
             .help(format!("write solutions/src/bin/{}.rs, or give --solution FILE", problem.id))),
     }
 }
 
-fn no_rust(problem: &Problem, profile: &Profile, builder: &Builder) -> Error {
+fn no_rust(problem: &Problem, judge: &OnlineJudge, builder: &Builder) -> Error {
     let filed = problem.submissions.iter().map(|submission| &submission.solution);
     let mut others = filed.filter(|solution| !builder.is_rust(&solution.source));
     let accepted = others.find(|solution| solution.name.starts_with("accepted/"));
     let file = accepted.map_or("FILE".to_owned(), |solution| quote(&solution.source.to_string()));
-    Error::new(format!("{} does not take Rust", profile.name))
+    Error::new(format!("{} does not take Rust", judge.name))
         .help(format!("send another language, with --solution {file}"))
 }
 
-fn read_within_limit(path: &Path, profile: &Profile) -> Result<Vec<u8>, Unbundled> {
+fn read_within_limit(path: &Path, judge: &OnlineJudge) -> Result<Vec<u8>, Unbundled> {
     let bytes = fs::read(path).on("read", path)?;
     let content = text::decoded(&bytes).on("read", path)?.into_owned();
-    profile.check_size(&shown(path), &content).map_err(Unbundled::Unfit)?;
+    judge.check_size(&shown(path), &content).map_err(Unbundled::Unfit)?;
     Ok(content)
 }
 

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
+use judge_model::{CaseResult, Details, Difference, Side, Verdict, count};
+
 use super::Row;
-use crate::model::{CaseResult, Details, Difference, Side, Verdict, count};
 use crate::report::{failure, markup};
 
 /// For each solution. It bounds the page when a rejudge fails everywhere.

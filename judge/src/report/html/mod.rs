@@ -1,17 +1,18 @@
 //! One page that needs no other file and runs no script. For each problem it has a table of
 //! solutions against cases, a plot of the times, and the evidence for each failure.
 
-mod audit;
 mod evidence;
 mod plot;
 mod scores;
 mod table;
+mod verification;
 
 use std::fmt::Write as _;
 
+use judge_model::{CaseResult, Report, Status, Subject, Time, Verdict, Verification};
+
 use super::console::unpainted;
 use super::{human, markup};
-use crate::model::{Audit, CaseResult, Report, Status, Subject, Time, Verdict};
 
 /// Should text ever get past the escaping, the browser still runs and fetches nothing.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
@@ -23,7 +24,7 @@ struct Row<'a> {
     subject: &'a Subject,
     results: &'a [CaseResult],
     /// Its problem's, under `verify`.
-    audit: Option<&'a Audit>,
+    verification: Option<&'a Verification>,
 }
 
 impl Row<'_> {
@@ -34,13 +35,15 @@ impl Row<'_> {
 }
 
 pub fn render(report: &Report) -> String {
-    let audit = |problem: &str| report.audits.iter().find(|audit| audit.problem == problem);
+    let verification = |problem: &str| {
+        report.verifications.iter().find(|verification| verification.problem == problem)
+    };
     let rows: Vec<Row> = (report.by_subject().enumerate())
         .map(|(number, (subject, results))| Row {
             number,
             subject,
             results,
-            audit: audit(&subject.problem),
+            verification: verification(&subject.problem),
         })
         .collect();
     let problems: Vec<&[Row]> =
@@ -67,9 +70,9 @@ pub fn render(report: &Report) -> String {
         page += &contents(&problems);
     }
     problems.iter().for_each(|rows| write_problem(&mut page, rows));
-    for idle in report.audits.iter().filter(|audit| audit.rules.is_empty()) {
+    for idle in report.verifications.iter().filter(|verification| verification.rules.is_empty()) {
         _ = writeln!(page, "<h2>{}</h2>", markup::line(&idle.problem));
-        audit::write(&mut page, idle);
+        verification::write(&mut page, idle);
     }
     page + "</body>\n</html>\n"
 }
@@ -85,8 +88,9 @@ fn contents(problems: &[&[Row]]) -> String {
         let passed = |row: &Row| {
             row.results.iter().all(CaseResult::passed) && row.subject.partial_score().is_none()
         };
-        let good = (rows[0].audit)
-            .map_or(rows.iter().all(passed), |audit| audit.status() == Status::Passed);
+        let good = (rows[0].verification).map_or(rows.iter().all(passed), |verification| {
+            verification.status() == Status::Passed
+        });
         let (class, mark) = (colour(good), if good { '✓' } else { '✗' });
         let (number, name) = (rows[0].number, markup::line(&rows[0].subject.problem));
         _ = writeln!(links, r##"<a class="{class}" href="#p{number}">{mark} {name}</a>"##);
@@ -104,7 +108,7 @@ fn write_problem(page: &mut String, rows: &[Row]) {
         Time(first.time_limit),
         first.memory_limit,
     );
-    rows[0].audit.iter().for_each(|audit| audit::write(page, audit));
+    rows[0].verification.iter().for_each(|verification| verification::write(page, verification));
     table::write(page, rows);
     scores::write(page, rows);
     plot::write(page, rows);

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::fmt::Write as _;
 
+use judge_model::{CaseResult, Time};
+
 use super::{Row, table};
-use crate::model::{CaseResult, Time};
 use crate::report::markup;
 
 const WIDTH: f64 = 960.0;

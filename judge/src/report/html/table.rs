@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Write as _;
 
-use super::{Row, audit, evidence};
-use crate::model::{CaseResult, Time, count, natural_order};
+use judge_model::{CaseResult, Time, count, natural_order};
+
+use super::{Row, evidence, verification};
 use crate::report::markup;
 
 /// A longer name than this stands upright, to keep its column narrow.
@@ -79,7 +80,7 @@ fn write_row(page: &mut String, row: &Row, groups: &[&[&str]], dense: bool) {
     _ = write!(
         page,
         "<tr><th>{}{}</th><td>{passed}/{}{reused}</td><td>{}</td><td>{}</td>",
-        audit::mark(row),
+        verification::mark(row),
         markup::line(&row.subject.solution),
         row.subject.cases,
         slowest.map(|time| Time(time).to_string()).unwrap_or_default(),

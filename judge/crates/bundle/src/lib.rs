@@ -1,0 +1,136 @@
+//! Makes one file of a solution, its modules and the part of the library that it uses.
+//!
+//! Each pass parses a text and edits it by byte range, so what it leaves alone stays as written:
+//! `inline` makes one text of each crate, `join` one of both, `prune` drops what is unused and
+//! `edition` adapts the rest. `draft` tries the results on the compiler, smallest first.
+
+mod cfg;
+mod draft;
+mod edit;
+mod edition;
+mod examples;
+mod inline;
+mod join;
+mod leftovers;
+mod macros;
+mod outline;
+mod package;
+mod prune;
+mod source;
+mod toolchain;
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use draft::Draft;
+use judge_model::{Error, Libraries, OnlineJudge, Program, Result, RustEdition, Source};
+use judge_process::{BuildFailure, Cancel};
+use package::{Dependency, Package};
+use tempfile::TempDir;
+use toolchain::Toolchain;
+
+/// What the bundler needs of whoever builds the workspace.
+pub trait Builds {
+    fn root(&self) -> &Path;
+    fn libraries(&self) -> Result<Libraries, BuildFailure>;
+    fn build(&self, source: &Source) -> Result<Program, BuildFailure>;
+}
+
+/// A file that has just compiled alone.
+pub struct Bundle {
+    pub text: String,
+    pub edition: RustEdition,
+    /// That very text, built with the judge's flags. It can run for as long as the bundle lives.
+    pub program: Program,
+    _folder: TempDir,
+}
+
+/// Why there is no bundle.
+pub enum Unbundled {
+    /// The online judge would not compile this solution either.
+    Unfit(Error),
+    Trouble(Error),
+}
+
+impl From<Error> for Unbundled {
+    fn from(error: Error) -> Self {
+        Self::Trouble(error)
+    }
+}
+
+/// Bundles `solution`, a binary of the workspace or a loose Rust file, for the online judge of `judge`.
+pub fn bundle(
+    solution: &Source,
+    judge: &OnlineJudge,
+    workspace: &dyn Builds,
+    cancel: &Cancel,
+) -> Result<Bundle, Unbundled> {
+    if !judge.has_rust {
+        return Err(Error::new(format!("{} does not take Rust", judge.name))
+            .help("send it a solution in another language, or name another online judge with --to")
+            .into());
+    }
+    let path = solution.path().filter(|path| path.is_file()).ok_or_else(|| {
+        Error::new(format!("{solution}: only a source file can be bundled"))
+            .help("give the file that holds `main`")
+    })?;
+
+    let mut toolchain = Toolchain::new(cancel)?;
+    // A loose file is built with the workspace's library too.
+    let folder = workspace.root().join("solutions");
+    let package = match folder.join("Cargo.toml").is_file() {
+        true => Package::load(&folder, &mut toolchain)?,
+        false => Package::none(path.parent().unwrap_or(path)),
+    };
+    let draft = Draft::new(path, &package).map_err(Unbundled::Unfit)?;
+    let edition = judge.edition.unwrap_or(package.edition);
+    let (offered, _) = draft.crates(judge);
+    let mut flags = vec![OsString::from(format!("--edition={edition}"))];
+    flags.extend(judge.flags.iter().map(OsString::from));
+    flags.extend(extern_flags(&offered, solution, workspace)?);
+
+    let scratch = std::path::absolute(std::env::temp_dir())
+        .and_then(|parent| tempfile::Builder::new().prefix("judge-bundle-").tempdir_in(parent))
+        .map_err(|cause| Error::system("make a scratch folder", cause))?;
+    let (mut was_rejected, mut trouble) = (false, None);
+    let finished = draft.finish(judge, edition, |text| {
+        let compiled = toolchain
+            .compile(text, &flags, scratch.path(), &package.folder)
+            .inspect_err(|error| trouble = Some(error.clone()))?;
+        was_rejected |= compiled.is_err();
+        Ok(compiled)
+    });
+    if let Some(error) = trouble {
+        return Err(error.into());
+    }
+    // A mistake in the source is better shown at its own file and line than at the bundle's.
+    if finished.is_err()
+        && was_rejected
+        && let Err(failure @ BuildFailure::Rejected(_)) = workspace.build(solution)
+    {
+        return Err(Unbundled::Unfit(failure.into_error("solution", solution)));
+    }
+    let (text, program) = finished.map_err(Unbundled::Unfit)?;
+    Ok(Bundle { text, edition, program, _folder: scratch })
+}
+
+/// Builds `crates`, and gives the flags that offer rustc those and no others.
+fn extern_flags(
+    crates: &[&Dependency],
+    solution: &Source,
+    workspace: &dyn Builds,
+) -> Result<Vec<OsString>> {
+    if crates.is_empty() {
+        return Ok(Vec::new());
+    }
+    let built = workspace.libraries().map_err(|it| it.into_error("solution", solution))?;
+    let mut offered = Libraries::default();
+    for dependency in crates {
+        let file = built.packages.get(&dependency.id).ok_or_else(|| {
+            Error::new(format!("cargo did not build the crate `{}`", dependency.package))
+                .help("crates are built with the library: create solutions/src/lib.rs, even empty")
+        })?;
+        offered.crates.insert(dependency.name.clone(), file.clone());
+    }
+    Ok(offered.arguments())
+}

@@ -1,0 +1,204 @@
+//! A parsed text: its syntax tree, and its tokens in a flat list, both with byte positions.
+//!
+//! The tree says what the items are. The tokens reach where the tree does not, inside macros.
+
+use std::ops::Range;
+
+use judge_model::{Error, Result};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use syn::spanned::Spanned;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Ident,
+    /// One character, except that `::` and `..` are one token each.
+    Punct,
+    Literal,
+    Lifetime,
+    /// A whole doc comment.
+    Doc,
+    /// An opening bracket, with the index of the token that closes it.
+    Open(usize),
+    Close,
+}
+
+pub struct Token {
+    pub kind: Kind,
+    pub range: Range<usize>,
+}
+
+pub struct Source {
+    pub text: String,
+    pub file: syn::File,
+    pub tokens: Vec<Token>,
+}
+
+impl Source {
+    /// Parses `text`. An error starts with `place`.
+    pub fn parse(text: String, place: &str) -> Result<Self> {
+        let syntax_error = |error: syn::Error| {
+            let start = error.span().start();
+            let (line, column) = (start.line, start.column + 1);
+            Error::new(format!("{place}:{line}:{column}: {error}"))
+                .help("only valid Rust can be bundled; `judge run` shows what the compiler says")
+        };
+        let stream: TokenStream = syn::parse_str(&text).map_err(syntax_error)?;
+        let mut tokens = Vec::new();
+        flatten(stream.clone(), &text, &mut tokens);
+        let file = syn::parse2(stream).map_err(syntax_error)?;
+        Ok(Self { text, file, tokens })
+    }
+
+    /// Parses what an earlier pass of the bundler wrote.
+    pub fn reparse(text: String) -> Result<Self> {
+        Self::parse(text, "the bundle")
+    }
+
+    /// The text of token `index`, or nothing past the end.
+    pub fn word(&self, index: usize) -> &str {
+        let token = self.tokens.get(index);
+        token.map_or("", |token| &self.text[token.range.clone()])
+    }
+
+    /// The text of the token `distance` before token `index`, or nothing before the start.
+    pub fn before(&self, index: usize, distance: usize) -> &str {
+        index.checked_sub(distance).map_or("", |at| self.word(at))
+    }
+
+    /// The identifier at `index`, less any `r#`.
+    pub fn ident(&self, index: usize) -> Option<&str> {
+        let is_ident = self.tokens.get(index)?.kind == Kind::Ident;
+        is_ident.then(|| self.word(index).trim_start_matches("r#"))
+    }
+
+    /// The indices of the tokens that start within `bytes`.
+    pub fn within(&self, bytes: &Range<usize>) -> Range<usize> {
+        let first_from = |at| self.tokens.partition_point(|token| token.range.start < at);
+        first_from(bytes.start)..first_from(bytes.end)
+    }
+
+    /// Every identifier that starts within `bytes`, with its index.
+    pub fn idents(&self, bytes: &Range<usize>) -> impl Iterator<Item = (usize, &str)> + use<'_> {
+        self.within(bytes).filter_map(|index| Some((index, self.ident(index)?)))
+    }
+
+    pub fn all(&self) -> Range<usize> {
+        0..self.text.len()
+    }
+
+    /// If token `index` opens a bracket, the index of the token that closes it.
+    pub fn closer(&self, index: usize) -> Option<usize> {
+        match self.tokens.get(index)?.kind {
+            Kind::Open(close) => Some(close),
+            _ => None,
+        }
+    }
+
+    /// If token `index` names a macro in a call, the index of the call's last token.
+    pub fn call_end(&self, index: usize) -> Option<usize> {
+        let is_call = self.word(index + 1) == "!" && self.is_name(index);
+        self.closer(index + 2).filter(|_| is_call)
+    }
+
+    /// Whether token `index` is an identifier and no keyword.
+    pub fn is_name(&self, index: usize) -> bool {
+        self.ident(index).is_some() && syn::parse_str::<syn::Ident>(self.word(index)).is_ok()
+    }
+
+    /// Whether the identifier at `index` stands on its own: it is not a later segment of a path,
+    /// a member, or a macro's variable.
+    pub fn is_bare(&self, index: usize) -> bool {
+        !matches!(self.before(index, 1), "::" | "." | "$")
+    }
+
+    /// Whether token `index` follows another segment of a path: `a::b`, but not `::b`.
+    pub fn continues_path(&self, index: usize) -> bool {
+        let is_root = matches!(self.before(index, 2), "crate" | "self" | "super" | "Self");
+        self.before(index, 1) == "::" && (is_root || index >= 2 && self.is_name(index - 2))
+    }
+
+    /// The line that holds byte `at`, trimmed, for quoting in a message.
+    pub fn line_at(&self, at: usize) -> &str {
+        let rest = &self.text[line_start(&self.text, at)..];
+        rest.lines().next().unwrap_or_default().trim()
+    }
+
+    /// The text with `margin` before each line, except where that would change a literal.
+    pub fn indented(&self, margin: &str) -> String {
+        let mut result = String::new();
+        let mut at = 0;
+        for line in self.text.split_inclusive('\n') {
+            let earlier = self.within(&(0..at)).end.checked_sub(1);
+            let in_token = earlier.is_some_and(|index| self.tokens[index].range.end > at);
+            if !in_token && line != "\n" {
+                result.push_str(margin);
+            }
+            result.push_str(line);
+            at += line.len();
+        }
+        result.trim_start_matches('\n').trim_end().to_owned()
+    }
+}
+
+/// The bytes that a piece of syntax covers, with its attributes and doc comments.
+pub fn bytes(syntax: &impl Spanned) -> Range<usize> {
+    syntax.span().byte_range()
+}
+
+/// An identifier's name, less any `r#`.
+pub fn name(ident: &syn::Ident) -> String {
+    ident.to_string().trim_start_matches("r#").to_owned()
+}
+
+pub fn line_start(text: &str, at: usize) -> usize {
+    text[..at].rfind('\n').map_or(0, |newline| newline + 1)
+}
+
+/// The blanks that open the line that holds byte `at`.
+pub fn margin_at(text: &str, at: usize) -> &str {
+    let line = &text[line_start(text, at)..at];
+    &line[..line.len() - line.trim_start().len()]
+}
+
+fn flatten(stream: TokenStream, text: &str, tokens: &mut Vec<Token>) {
+    for tree in stream {
+        let range = tree.span().byte_range();
+        let word = &text[range.clone()];
+        if let Some(last) = tokens.last_mut() {
+            // A doc comment arrives as the tokens of an attribute, all with the comment's span.
+            if last.kind == Kind::Doc && range.start < last.range.end {
+                continue;
+            }
+            if last.kind == Kind::Punct && last.range.end == range.start {
+                match (&text[last.range.clone()], word) {
+                    (":", ":") | (".", ".") => {
+                        last.range.end = range.end;
+                        continue;
+                    }
+                    ("'", _) => {
+                        last.kind = Kind::Lifetime;
+                        last.range.end = range.end;
+                        continue;
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let kind = match tree {
+            TokenTree::Ident(_) => Kind::Ident,
+            TokenTree::Literal(_) => Kind::Literal,
+            TokenTree::Punct(punct) if punct.as_char() == '#' && word != "#" => Kind::Doc,
+            TokenTree::Punct(_) => Kind::Punct,
+            TokenTree::Group(group) => {
+                debug_assert!(group.delimiter() != Delimiter::None);
+                let open = tokens.len();
+                tokens.push(Token { kind: Kind::Open(open), range: range.start..range.start + 1 });
+                flatten(group.stream(), text, tokens);
+                tokens[open].kind = Kind::Open(tokens.len());
+                tokens.push(Token { kind: Kind::Close, range: range.end - 1..range.end });
+                continue;
+            }
+        };
+        tokens.push(Token { kind, range });
+    }
+}

@@ -1,0 +1,257 @@
+//! Test files and outputs as bytes that can be read many times in constant memory.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+
+use judge_model::text::{self, BOM};
+use judge_model::{Bytes, Error, FileContext, Result};
+
+/// An input or answer, open, and in UTF-8 if it was in UTF-16.
+pub struct TestFile {
+    pub file: File,
+    /// The original, or a decoded copy.
+    pub path: PathBuf,
+    pub size: Bytes,
+    has_bom: bool,
+}
+
+impl TestFile {
+    /// A file that needs decoding is copied to `copy`.
+    pub fn open(path: &Path, copy: &Path) -> Result<Self> {
+        // Without O_NONBLOCK, opening a FIFO would wait for ever.
+        let mut options = File::options();
+        let file = options.read(true).custom_flags(libc::O_NONBLOCK).open(path).on("read", path)?;
+        let about = file.metadata().on("read", path)?;
+        if !about.is_file() {
+            return Err(Error::new(format!("{} is not a regular file", text::shown(path)))
+                .help("replace it with a file, or remove it"));
+        }
+        let mut start = [0; 3];
+        file.read_at(&mut start, 0).on("read", path)?;
+        if text::is_utf16(&start) {
+            return Self::create(copy, |to| text::decode_utf16(&file, to)).on("decode", path);
+        }
+        Ok(Self { file, path: path.to_owned(), size: Bytes(about.len()), has_bom: start == BOM })
+    }
+
+    /// A copy, not a seek: a program may map its stdin, or be given the path.
+    pub fn without_bom(mut self, copy: &Path) -> Result<Self> {
+        if !self.has_bom {
+            return Ok(self);
+        }
+        self.file.seek(io::SeekFrom::Start(BOM.len() as u64)).on("read", &self.path)?;
+        Self::create(copy, |mut to| io::copy(&mut self.file, &mut to).map(drop)).on("write", copy)
+    }
+
+    pub fn empty(path: &Path) -> Result<Self> {
+        Self::create(path, |_| Ok(())).on("write", path)
+    }
+
+    fn create(path: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> io::Result<Self> {
+        fill(&File::create(path)?)?;
+        let file = File::open(path)?;
+        let size = Bytes(file.metadata()?.len());
+        Ok(Self { file, path: path.to_owned(), size, has_bom: false })
+    }
+
+    pub fn content(&self) -> Content<'_> {
+        Content { parts: [Part::File(&self.file, self.size.0), Part::Memory(&[])], start: 0 }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Part<'a> {
+    /// The first so many bytes of a file.
+    File(&'a File, u64),
+    Memory(&'a [u8]),
+}
+
+impl Part<'_> {
+    fn size(self) -> u64 {
+        match self {
+            Self::File(_, size) => size,
+            Self::Memory(bytes) => bytes.len() as u64,
+        }
+    }
+}
+
+/// A view of bytes. Reading moves only this copy of the view.
+#[derive(Clone, Copy)]
+pub struct Content<'a> {
+    parts: [Part<'a>; 2],
+    start: u64,
+}
+
+impl Content<'_> {
+    pub fn size(self) -> u64 {
+        (self.parts[0].size() + self.parts[1].size()).saturating_sub(self.start)
+    }
+
+    pub fn after(self, offset: u64) -> Self {
+        Self { start: self.start + offset, ..self }
+    }
+
+    /// The first `count` bytes, or all if there are fewer.
+    pub fn head(self, count: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; self.size().min(count as u64) as usize];
+        { self }.read_exact(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    pub fn without_bom(self) -> io::Result<Self> {
+        Ok(if self.head(BOM.len())? == BOM { self.after(BOM.len() as u64) } else { self })
+    }
+
+    /// Hands over the first `count` bytes piece by piece, for as long as `visit` returns true.
+    pub fn scan(self, count: u64, mut visit: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
+        let mut buffer = vec![0; self.size().min(count).min(1 << 16) as usize];
+        let mut rest = self.take(count);
+        loop {
+            let count = rest.read(&mut buffer)?;
+            if count == 0 || !visit(&buffer[..count]) {
+                return Ok(());
+            }
+        }
+    }
+
+    pub fn excerpt(self, lines: usize) -> io::Result<Vec<String>> {
+        Ok(text::excerpt(&self.head(1 << 14)?, self.size(), lines))
+    }
+}
+
+impl Read for Content<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (part, offset) = match self.start.checked_sub(self.parts[0].size()) {
+            None => (self.parts[0], self.start),
+            Some(offset) => (self.parts[1], offset),
+        };
+        let count = part.size().saturating_sub(offset).min(buffer.len() as u64) as usize;
+        match part {
+            _ if count == 0 => {}
+            Part::File(file, _) => file.read_exact_at(&mut buffer[..count], offset)?,
+            Part::Memory(bytes) => {
+                buffer[..count].copy_from_slice(&bytes[offset as usize..][..count])
+            }
+        }
+        self.start += count as u64;
+        Ok(count)
+    }
+}
+
+/// Takes a program's output as it comes. While that equals the answer byte for byte, which is
+/// the usual case, nothing is stored: the answer is its copy.
+pub struct Capture<'a> {
+    answer: Option<&'a TestFile>,
+    matched: u64,
+    /// What came after the bytes that matched: in `rest` while it is small, and then in `file`.
+    rest: Vec<u8>,
+    file: Option<File>,
+    spilled: u64,
+    path: &'a Path,
+    buffer: Vec<u8>,
+}
+
+impl<'a> Capture<'a> {
+    const IN_MEMORY: usize = 1 << 18;
+
+    /// Output that outgrows memory goes to `path`.
+    pub fn new(answer: Option<&'a TestFile>, path: &'a Path) -> Self {
+        Self {
+            answer,
+            matched: 0,
+            rest: Vec::new(),
+            file: None,
+            spilled: 0,
+            path,
+            buffer: Vec::new(),
+        }
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
+        if let Some(answer) = self.answer.filter(|_| self.rest.is_empty() && self.spilled == 0)
+            && self.matched + bytes.len() as u64 <= answer.size.0
+        {
+            self.buffer.resize(self.buffer.len().max(bytes.len()), 0);
+            let expected = &mut self.buffer[..bytes.len()];
+            answer.file.read_exact_at(expected, self.matched).on("read", &answer.path)?;
+            if expected == bytes {
+                self.matched += bytes.len() as u64;
+                return Ok(());
+            }
+        }
+        if self.file.is_none() && self.rest.len() + bytes.len() <= Self::IN_MEMORY {
+            self.rest.extend_from_slice(bytes);
+            return Ok(());
+        }
+        self.spill(bytes)
+    }
+
+    /// Makes sure that a capture with no answer is all in its file, for a checker to read.
+    pub fn save(&mut self) -> Result<()> {
+        self.spill(&[])
+    }
+
+    fn spill(&mut self, bytes: &[u8]) -> Result<()> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            None => {
+                // Truncating the last run's file instead would make ext4 flush the new data.
+                _ = std::fs::remove_file(self.path);
+                self.file.insert(File::create_new(self.path).on("write", self.path)?)
+            }
+        };
+        for part in [std::mem::take(&mut self.rest).as_slice(), bytes] {
+            file.write_all(part).on("write", self.path)?;
+            self.spilled += part.len() as u64;
+        }
+        Ok(())
+    }
+
+    pub fn equals_answer(&self) -> bool {
+        let sizes = [self.matched, self.content().size()];
+        self.answer.is_some_and(|answer| sizes == [answer.size.0; 2])
+    }
+
+    pub fn content(&self) -> Content<'_> {
+        let head =
+            self.answer.map_or(Part::Memory(&[]), |answer| Part::File(&answer.file, self.matched));
+        let tail = self
+            .file
+            .as_ref()
+            .map_or(Part::Memory(&self.rest), |file| Part::File(file, self.spilled));
+        Content { parts: [head, tail], start: 0 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_capture_gives_back_what_was_printed_however_it_was_cut() {
+        let folder = tempfile::tempdir().unwrap();
+        let [answer_path, spill] = ["answer", "output"].map(|name| folder.path().join(name));
+        let mut rng = fastrand::Rng::with_seed(1);
+        for round in 0..300 {
+            let size = if round % 20 == 0 { 3 * Capture::IN_MEMORY } else { rng.usize(0..40) };
+            let expected: Vec<u8> = (0..size).map(|_| rng.u8(b'a'..=b'z')).collect();
+            let mut printed = expected.clone();
+            match rng.u8(0..4) {
+                0 => printed.truncate(rng.usize(0..=size)),
+                1 => printed.insert(rng.usize(0..=size), b'!'),
+                2 => printed.push(b'!'),
+                _ => {}
+            }
+            std::fs::write(&answer_path, &expected).unwrap();
+            let answer = TestFile::open(&answer_path, &spill).unwrap();
+            let mut capture = Capture::new(Some(&answer), &spill);
+            for piece in printed.chunks(rng.usize(1..=size / 4 + 1)) {
+                capture.push(piece).unwrap();
+            }
+            assert_eq!(capture.equals_answer(), printed == expected);
+            assert!(capture.content().head(usize::MAX).unwrap() == printed);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Compares an output with the answer, and says where and how they differ.
+
+mod compare;
+mod content;
+mod cursor;
+mod explain;
+pub mod number;
+mod window;
+
+pub use compare::{Mismatch, first_mismatch, view};
+pub use content::{Capture, Content, TestFile};
+pub use explain::{headline, hints};
+pub use window::difference;

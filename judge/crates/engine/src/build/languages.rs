@@ -1,0 +1,153 @@
+//! The language table: which row a program is in, and what the row's commands expand to.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use judge_model::{Error, FileContext, Files, Language, Result, suggestion};
+
+use super::cache;
+
+const PLACEHOLDERS: [&str; 7] = ["main", "sources", "out", "program", "class", "memory", "stack"];
+
+pub struct Languages(Vec<Row>);
+
+/// A language with its commands split into words.
+pub struct Row {
+    pub name: String,
+    pub extensions: Vec<String>,
+    pub build: Vec<String>,
+    pub debug_flags: Vec<String>,
+    pub track_flags: Vec<String>,
+    pub run: Vec<String>,
+    pub version: Vec<String>,
+    /// What `version` printed, asked once.
+    pub installed: OnceLock<String>,
+}
+
+impl Languages {
+    pub fn new(changes: &BTreeMap<String, Language>) -> Result<Self> {
+        let mut table: BTreeMap<String, Language> = toml::from_str(include_str!("languages.toml"))
+            .map_err(|cause| Error::new(cause.to_string()))?;
+        for (name, change) in changes {
+            table.entry(name.clone()).or_default().overlay(change.clone());
+        }
+        let row = |(name, language): (String, Language)| {
+            Row::new(&name, language)
+                .map_err(|error| error.at(format_args!("judge.toml: [languages.{name}]")))
+        };
+        let mut rows = table.into_iter().map(row).collect::<Result<Vec<_>>>()?;
+        // A row that the user wrote takes an extension from a built-in one.
+        rows.sort_by_key(|row| !changes.contains_key(&row.name));
+        Ok(Self(rows))
+    }
+
+    /// The row that was asked for, or else the one that most of the files are in.
+    pub fn of(&self, files: &Files) -> Result<Option<&Row>> {
+        if let Some(name) = &files.language {
+            let unknown = || {
+                Error::new(format!("there is no language `{name}`"))
+                    .help(suggestion(name, self.0.iter().map(|row| row.name.as_str())))
+            };
+            return self.0.iter().find(|row| row.name == *name).map(Some).ok_or_else(unknown);
+        }
+        let paths = cache::files_below(&files.path).on("read", &files.path)?;
+        let rows: Vec<&Row> = paths.iter().filter_map(|path| self.of_file(path)).collect();
+        let share = |row: &&Row| {
+            (rows.iter().filter(|other| other.name == row.name).count(), row.name == "cpp")
+        };
+        Ok(rows.iter().copied().max_by_key(share))
+    }
+
+    /// `.C` is C++ and `.c` is C, so an exact match comes first.
+    pub fn of_file(&self, path: &Path) -> Option<&Row> {
+        let extension = path.extension()?.to_str()?;
+        let with = |extension: &str| {
+            self.0.iter().find(|row| row.extensions.iter().any(|own| own == extension))
+        };
+        with(extension).or_else(|| with(&extension.to_lowercase()))
+    }
+}
+
+impl Row {
+    fn new(name: &str, language: Language) -> Result<Self> {
+        let words = |command: Option<String>| {
+            let command = command.unwrap_or_default();
+            for (name, _) in command.split('{').skip(1).filter_map(|rest| rest.split_once('}')) {
+                let is_name =
+                    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase());
+                if is_name && !PLACEHOLDERS.contains(&name) {
+                    return Err(Error::new(format!("unknown placeholder `{{{name}}}`"))
+                        .help(suggestion(name, PLACEHOLDERS)));
+                }
+            }
+            shlex::split(&command).ok_or_else(|| {
+                Error::new(format!("`{command}` has an unclosed quote")).help("close it")
+            })
+        };
+        let extensions = language.extensions.unwrap_or_default();
+        let row = Self {
+            name: name.to_owned(),
+            extensions: extensions
+                .iter()
+                .map(|extension| extension.trim_start_matches('.').to_owned())
+                .collect(),
+            build: words(language.build)?,
+            debug_flags: words(language.debug_flags)?,
+            track_flags: words(language.track_flags)?,
+            run: words(language.run)?,
+            version: words(language.version)?,
+            installed: OnceLock::new(),
+        };
+        if row.extensions.is_empty() || row.run.is_empty() {
+            return Err(Error::new("a new language needs `extensions` and `run`")
+                .help("for example, extensions = [\"rb\"] and run = \"ruby {main}\""));
+        }
+        Ok(row)
+    }
+
+    /// It runs from its sources, which must then be copied so that they cannot change under it.
+    pub fn is_interpreted(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{main}") || word.contains("{sources}"))
+    }
+
+    pub fn uses_class(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{class}"))
+    }
+}
+
+/// What the placeholders stand for in one build.
+pub struct Values<'a> {
+    pub main: &'a Path,
+    pub sources: &'a [PathBuf],
+    pub out: &'a Path,
+    pub class: &'a str,
+}
+
+impl Values<'_> {
+    /// Words are split before they are filled in, so a path with spaces stays one argument.
+    pub fn expand(&self, word: &str) -> Vec<OsString> {
+        if word == "{sources}" {
+            return self.sources.iter().map(Into::into).collect();
+        }
+        let program = self.out.join("program");
+        let values: [(&str, &OsStr); 4] = [
+            ("{main}", self.main.as_ref()),
+            ("{out}", self.out.as_ref()),
+            ("{program}", program.as_ref()),
+            ("{class}", self.class.as_ref()),
+        ];
+        let (mut filled, mut rest) = (OsString::new(), word);
+        while let Some(first) = rest.chars().next() {
+            let plain = &rest[..first.len_utf8()];
+            let (name, value) = values
+                .into_iter()
+                .find(|(name, _)| rest.starts_with(name))
+                .unwrap_or((plain, plain.as_ref()));
+            filled.push(value);
+            rest = &rest[name.len()..];
+        }
+        vec![filled]
+    }
+}

@@ -1,0 +1,3 @@
+//! Makes cases by running programs.
+
+pub mod package;

@@ -1,0 +1,266 @@
+//! Generates a package's tests. Each is kept in the cache, under a hash of the
+//! programs and the arguments that made it.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use judge_check::TestFile;
+use judge_load::{Cache, Digest};
+use judge_model::text::{escape, quote, shown};
+use judge_model::{
+    Bytes, Case, Error, FileContext, Generation, Limits, Probe, Problem, Program, Protocol, Recipe,
+    Result, Source,
+};
+use judge_process::{Budget, Execution, Launcher};
+
+use crate::build::{Profile, Target};
+use crate::checker::{Call, Role, Ruling};
+use crate::tools::Tool;
+use crate::verify::Context;
+
+/// The machine may be slower than the setter's, so these only stop a runaway.
+const LIMITS: Limits = Limits {
+    time: Duration::from_secs(120),
+    memory: Bytes::mib(4096),
+    output: Some(Bytes::mib(4096)),
+};
+
+/// Gives each of the problem's cases its files. `on_work` hears of each file that was not kept.
+pub fn follow(problem: &mut Problem, context: Context, on_work: &(dyn Fn() + Sync)) -> Result<()> {
+    let Some(recipe) = problem.recipe.take() else { return Ok(()) };
+    let cache = Cache::new(context.builder.state());
+    let tools = build(problem, &recipe, context)?;
+    let interactor = problem.judging.interactor.as_ref();
+    let maker = Maker { recipe: &recipe, tools, interactor, cache, context, on_work };
+
+    // The first failure is likely to be every case's.
+    let failure = std::sync::OnceLock::new();
+    let made = context.each(&problem.cases, |worker, case| {
+        let made = failure.get().is_none().then(|| maker.case(&mut worker.launcher, case))?;
+        made.map_err(|error| failure.set(error.at(format_args!("case {}", escape(&case.name)))))
+            .ok()
+    })?;
+    if let Some(error) = failure.into_inner() {
+        return Err(error.at(escape(&problem.id)));
+    }
+    for file in problem.probes.iter_mut().flat_map(Probe::files) {
+        // One that cannot be read is for `verify` to report.
+        if let Ok(converted) = maker.with_unix_lines(file) {
+            *file = converted;
+        }
+    }
+    problem.cases = made.into_iter().flatten().collect();
+    Ok(())
+}
+
+/// Builds just the programs that the problem's cases need.
+fn build(problem: &Problem, recipe: &Recipe, context: Context) -> Result<HashMap<Source, Tool>> {
+    let generations = problem.cases.iter().filter_map(|case| recipe.inputs.get(&case.name));
+    let mut needed: Vec<(&str, &Source)> = Vec::new();
+    for Generation { generator, .. } in generations {
+        needed.extend(Some(("generator", generator)).filter(|it| !needed.contains(it)));
+    }
+    if problem.cases.iter().any(|case| case.answer.is_none()) {
+        needed.extend(recipe.solution.iter().map(|source| ("main solution", source)));
+        needed.extend(problem.judging.interactor.iter().map(|source| ("interactor", source)));
+    }
+    let targets: Vec<Target> =
+        needed.iter().map(|(_, it)| ((*it).clone(), Profile::Release)).collect();
+    let built = context.builder.build_each(&targets, context.cancel);
+    context.cancel.check()?;
+    let mut tools = HashMap::new();
+    for ((role, source), built) in needed.into_iter().zip(built) {
+        let program = built.map_err(|failure| failure.into_error(role, source))?;
+        tools
+            .insert(source.clone(), Tool { role, source: source.clone(), program, limits: LIMITS });
+    }
+    Ok(tools)
+}
+
+struct Maker<'a> {
+    recipe: &'a Recipe,
+    tools: HashMap<Source, Tool>,
+    interactor: Option<&'a Source>,
+    cache: Cache,
+    context: Context<'a>,
+    on_work: &'a (dyn Fn() + Sync),
+}
+
+impl Maker<'_> {
+    fn case(&self, launcher: &mut Launcher, case: &Case) -> Result<Case> {
+        let input = match self.recipe.inputs.get(&case.name) {
+            Some(generation) => self.generate(launcher, generation)?,
+            None => case.input.clone(),
+        };
+        let input = self.with_unix_lines(&input)?;
+        self.check_hash(&input, &format!("{}.in", case.name))?;
+        let answer = match (&case.answer, &self.recipe.solution) {
+            (None, Some(solution)) => Some(self.solve(launcher, &self.tools[solution], &input)?),
+            (answer, _) => answer.clone(),
+        };
+        let answer = answer.map(|answer| self.with_unix_lines(&answer)).transpose()?;
+        answer
+            .iter()
+            .try_for_each(|answer| self.check_hash(answer, &format!("{}.out", case.name)))?;
+        Ok(Case { input, answer, ..case.clone() })
+    }
+
+    /// A generator that writes several tests runs once for them all.
+    fn generate(&self, launcher: &mut Launcher, generation: &Generation) -> Result<PathBuf> {
+        let tool = &self.tools[&generation.generator];
+        let mut key = key_of(&[tool])?;
+        generation.args.iter().for_each(|argument| _ = key.part(argument));
+        let words: Vec<String> = generation.args.iter().map(|word| quote(word)).collect();
+        let folder = self.cache.folder(&mut key, |folder| {
+            (self.on_work)();
+            let written = folder.join("written");
+            fs::create_dir(&written).on("create", &written)?;
+            let execution = tool.execution().args(&generation.args).in_folder(written);
+            run(launcher, tool, &execution, None, &folder.join("input"))
+                .map_err(|error| error.at(format_args!("with the arguments `{}`", words.join(" "))))
+        })?;
+
+        let (written, printed) = (folder.join("written"), folder.join("input"));
+        if let Some(file) =
+            generation.files.iter().map(|name| written.join(name)).find(|it| it.is_file())
+        {
+            return Ok(file);
+        }
+        let wrote_others = fs::read_dir(&written).on("read", &written)?.next().is_some();
+        match generation.files.first() {
+            Some(name) if wrote_others && printed.metadata().on("read", &printed)?.len() == 0 => {
+                Err(Error::new(format!("{tool} wrote files, but none named `{}`", escape(name)))
+                    .help("use a full package, which holds the tests"))
+            }
+            _ => Ok(printed),
+        }
+    }
+
+    fn solve(&self, launcher: &mut Launcher, solution: &Tool, input: &Path) -> Result<PathBuf> {
+        let interactor = self.interactor.map(|source| &self.tools[source]);
+        let mut key = key_of(&[solution].into_iter().chain(interactor).collect::<Vec<_>>())?;
+        key.part(Digest::of_file(input).on("read", input)?);
+        let folder = self.cache.folder(&mut key, |folder| {
+            (self.on_work)();
+            let (answer, copy) = (folder.join("answer"), launcher.scratch().join("solved"));
+            let input = TestFile::open(input, &copy)?.without_bom(&copy)?;
+            // A solution may recurse as deeply as its memory allows.
+            let budget = Budget { stack: Some(Bytes::mib(1024)), ..Budget::tool(&LIMITS) };
+            let execution = Execution { budget, ..solution.execution() };
+            match interactor {
+                None => run(launcher, solution, &execution, Some(&input.file), &answer),
+                Some(it) => self.converse(
+                    launcher,
+                    (solution, &execution),
+                    &it.program,
+                    &input.path,
+                    &answer,
+                ),
+            }
+        })?;
+        Ok(folder.join("answer"))
+    }
+
+    /// The answer of an interactive test is what the interactor writes for the main solution.
+    fn converse(
+        &self,
+        launcher: &mut Launcher,
+        (solution, execution): (&Tool, &Execution),
+        interactor: &Program,
+        input: &Path,
+        output: &Path,
+    ) -> Result<()> {
+        let (protocol, empty) = (Protocol::Testlib, Path::new("/dev/null"));
+        let call = Call {
+            protocol,
+            limits: &LIMITS,
+            args: &[],
+            input,
+            output,
+            answer: empty,
+            feedback: empty,
+        };
+        File::create(output).on("write", output)?;
+        let partner = (&mut Launcher::new(self.context.cancel)?, &call.execution(interactor));
+        let dialogue = judge_process::converse((launcher, execution), partner, |_| true)?;
+        match call.ruling(Role::Interactor, &dialogue.interactor, &[])? {
+            Ruling::Rejected(why) => {
+                Err(Error::new(format!("the interactor rejects {solution}: {why}")))
+            }
+            _ if dialogue.solution.succeeded() => Ok(()),
+            _ => Err(Error::new(format!("{solution} {}", dialogue.solution.failure()))),
+        }
+    }
+
+    /// `file`, or a copy with LF if it comes from Windows and its first line ends in CRLF.
+    fn with_unix_lines(&self, file: &Path) -> Result<PathBuf> {
+        let open = || File::open(file).map(BufReader::new);
+        let mut line = Vec::new();
+        if self.recipe.from_windows {
+            open().and_then(|mut lines| lines.read_until(b'\n', &mut line)).on("read", file)?;
+        }
+        if !line.ends_with(b"\r\n") {
+            return Ok(file.to_owned());
+        }
+        let mut convert = |to: &Path| {
+            let (mut from, mut to) = (open()?, BufWriter::new(File::create(to)?));
+            line.clear();
+            while from.read_until(b'\n', &mut line)? > 0 {
+                match line.strip_suffix(b"\r\n") {
+                    Some(text) => to.write_all(text).and_then(|()| to.write_all(b"\n"))?,
+                    None => to.write_all(&line)?,
+                }
+                line.clear();
+            }
+            to.flush()
+        };
+        let mut key = Digest::default();
+        key.part("LF").part(Digest::of_file(file).on("read", file)?);
+        let fill = |folder: &Path| convert(&folder.join("text")).on("copy", file);
+        Ok(self.cache.folder(&mut key, fill)?.join("text"))
+    }
+
+    fn check_hash(&self, file: &Path, name: &str) -> Result<()> {
+        let Some((list, hashes)) = &self.recipe.hashes else { return Ok(()) };
+        let found = Digest::of_file(file).on("read", file)?;
+        if hashes.get(name).is_some_and(|listed| listed.eq_ignore_ascii_case(&found)) {
+            return Ok(());
+        }
+        Err(Error::new(format!("{} does not have the hash that {} lists", escape(name), shown(list)))
+            .help(format!(
+                "the program that makes it has changed, or behaves otherwise with this compiler; see {}",
+                shown(file)
+            )))
+    }
+}
+
+fn key_of(tools: &[&Tool]) -> Result<Digest> {
+    let mut key = Digest::default();
+    for tool in tools {
+        // A script that needs no build has no digest but its file's.
+        let path = tool.source.path().unwrap_or(&tool.program.executable);
+        let digest = tool
+            .program
+            .digest
+            .clone()
+            .map_or_else(|| Digest::of_file(path).on("read", path), Ok)?;
+        key.part(tool.role).part(digest);
+    }
+    Ok(key)
+}
+
+/// Runs `tool` with its stdout in the file `to`.
+fn run(
+    launcher: &mut Launcher,
+    tool: &Tool,
+    execution: &Execution,
+    stdin: Option<&File>,
+    to: &Path,
+) -> Result<()> {
+    let mut file = File::create(to).on("write", to)?;
+    let run = launcher.run(execution, stdin, &mut |bytes| file.write_all(bytes).on("write", to))?;
+    if run.succeeded() { Ok(()) } else { Err(Error::new(format!("{tool} {}", run.failure()))) }
+}

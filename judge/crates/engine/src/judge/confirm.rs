@@ -1,0 +1,112 @@
+//! Guards against a TLE that is the machine's fault, and repeats runs when asked to.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+use std::time::Duration;
+
+use judge_load::Digest;
+use judge_model::{Case, CaseResult, Spread, Verdict};
+
+use super::case::{Setup, Worker};
+use super::reasons;
+
+/// Shared by all that uses the cores, so that a doubtful run can have them to itself.
+#[derive(Default)]
+pub struct Cores {
+    lock: RwLock<()>,
+}
+
+impl Cores {
+    pub fn share(&self) -> RwLockReadGuard<'_, ()> {
+        self.lock.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Judges a case. A doubtful TLE stands only if it happens again with nothing else running.
+    /// `slow` is set once this solution has had a TLE that stood.
+    pub fn judge(
+        &self,
+        worker: &mut Worker,
+        setup: &Setup,
+        case: &Case,
+        slow: &AtomicBool,
+    ) -> CaseResult {
+        let result = {
+            let _share = self.share();
+            undisturbed(worker, setup, case)
+        };
+        if result.verdict != Verdict::TimeLimit {
+            return result;
+        }
+        // A cold start, or a neighbour on the same core, can slow a run a long way. One TLE that
+        // recurs settles the solution's verdict, so its clear ones after that need not wait.
+        let limit = setup.problem.limits.time;
+        let narrow = result.cpu > limit && result.cpu < limit.mul_f64(1.2);
+        let doubtful = || narrow || !slow.load(SeqCst);
+        let alone = doubtful().then(|| self.lock.write().unwrap_or_else(PoisonError::into_inner));
+        let result =
+            if alone.is_some() && doubtful() { undisturbed(worker, setup, case) } else { result };
+        slow.fetch_or(result.verdict == Verdict::TimeLimit, SeqCst);
+        result
+    }
+
+    /// Judges a case `runs` times. The first failure speaks for all.
+    pub fn repeat(
+        &self,
+        runs: usize,
+        worker: &mut Worker,
+        setup: &Setup,
+        case: &Case,
+        slow: &AtomicBool,
+    ) -> CaseResult {
+        let (mut results, mut outputs) = (Vec::new(), Vec::new());
+        while results.is_empty() || (results.len() < runs && !worker.cancelled()) {
+            worker.printed = (runs > 1).then(Digest::default);
+            let result = self.judge(worker, setup, case, slow);
+            // A run that was cut short has printed only a part.
+            if matches!(
+                result.verdict,
+                Verdict::Accepted | Verdict::WrongAnswer | Verdict::Unchecked
+            ) {
+                outputs.extend(worker.printed.take().map(|mut digest| digest.finish()));
+            }
+            results.push(result);
+        }
+        let mut times: Vec<Duration> = results.iter().map(|result| result.cpu).collect();
+        times.sort();
+        let failures = results.iter().filter(|result| !result.passed()).count();
+        let memory = results.iter().map(|result| result.memory).max().unwrap_or_default();
+        let slowest = results.iter().position(|result| Some(&result.cpu) == times.last());
+        let chosen = results.iter().position(|result| !result.passed()).or(slowest).unwrap_or(0);
+        let mut result = CaseResult { memory, ..results.swap_remove(chosen) };
+        if result.passed() {
+            result.warnings.extend(reasons::near_limits(&result, &setup.problem.limits));
+        }
+        if let [min, .., max] = times[..] {
+            result.spread =
+                Some(Spread { runs: times.len(), min, median: times[times.len() / 2], max });
+        }
+        if outputs.windows(2).any(|pair| pair[0] != pair[1]) {
+            result.warnings.push(
+                "the output changes between runs: HashMap order, randomness or unset memory?"
+                    .to_owned(),
+            );
+        }
+        if (1..times.len()).contains(&failures) {
+            result.warnings.push(format!("it failed in {failures} of {} runs", times.len()));
+        }
+        result
+    }
+}
+
+/// While the judge is stopped, by Ctrl-Z say, nobody reads a program's output, and it blocks.
+fn undisturbed(worker: &mut Worker, setup: &Setup, case: &Case) -> CaseResult {
+    loop {
+        let before = judge_process::resumptions();
+        worker.printed = worker.printed.take().map(|_| Digest::default());
+        let result = worker.judge(setup, case);
+        if judge_process::resumptions() == before || result.passed() || worker.cancelled() {
+            return result;
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Puts into words why a run failed, or why a pass is not to be trusted.
+
+use std::time::Duration;
+
+use judge_model::{Bytes, CaseResult, Limits, Time, Verdict};
+use judge_process::{Ending, Limit, Run};
+
+/// A pass that uses more than this share of a limit could fail on another machine.
+const NEAR: f64 = 0.8;
+
+pub fn headline(verdict: Verdict, run: &Run, limits: &Limits, output_limit: Bytes) -> String {
+    let stopped = if matches!(run.ending, Ending::Killed(_)) { " when it was stopped" } else { "" };
+    let (cpu, wall) = (Time(run.cpu), Time(run.wall));
+    match verdict {
+        Verdict::TimeLimit if is_waiting(run, limits) => format!(
+            "waiting, not computing: {wall} had passed with {cpu} of CPU time{stopped}; the wall limit is {}",
+            Time(limits.wall())
+        ),
+        Verdict::TimeLimit => {
+            format!("computing: {cpu} of CPU time{stopped}; the limit is {}", Time(limits.time))
+        }
+        Verdict::MemoryLimit => {
+            format!("{} of memory{stopped}; the limit is {}", run.memory, limits.memory)
+        }
+        Verdict::OutputLimit => format!("the output is over the limit of {output_limit}"),
+        _ => match panic(&run.stderr.text()) {
+            Some(panic) if run.ending == Ending::Exited(101) => {
+                format!("panicked (exit status 101): {panic}")
+            }
+            _ => run.ending.to_string(),
+        },
+    }
+}
+
+fn is_waiting(run: &Run, limits: &Limits) -> bool {
+    run.cpu <= limits.time && run.ending != Ending::Killed(Limit::Cpu)
+}
+
+pub fn hint(verdict: Verdict, run: &Run, limits: &Limits, interactive: bool) -> Option<String> {
+    let stderr = run.stderr.text();
+    let says = |marks: &[&str]| marks.iter().any(|mark| stderr.contains(mark));
+    let segfault = run.ending == Ending::Signalled(libc::SIGSEGV);
+    let full = run.memory.0 as f64 > limits.memory.0 as f64 * 0.95;
+    let overflowed = segfault || says(&["has overflowed its stack"]);
+    if let Some(ceiling) =
+        judge_process::stack_ceiling().filter(|&it| overflowed && it < limits.memory)
+    {
+        return Some(format!(
+            "if this is a stack overflow, it may pass elsewhere: `ulimit -Hs` holds the stack to {ceiling} here"
+        ));
+    }
+    let hint = match verdict {
+        Verdict::TimeLimit if is_waiting(run, limits) && interactive => {
+            "both sides seem to be waiting; flush the output after each line"
+        }
+        Verdict::TimeLimit if is_waiting(run, limits) => {
+            "it is asleep, or blocked on a lock, a thread or a child"
+        }
+        Verdict::TimeLimit if run.cpu > run.wall.mul_f64(1.2) + Duration::from_millis(20) => {
+            "the time of all threads and child processes is added up"
+        }
+        Verdict::MemoryLimit | Verdict::RuntimeError
+            if says(&["has overflowed its stack", "StackOverflowError", "RecursionError"])
+                || run.stack.0 > run.memory.0 / 2
+                || (segfault && full) =>
+        {
+            "this looks like a stack overflow: the recursion is endless, or too deep"
+        }
+        Verdict::RuntimeError if says(&["memory allocation of", "bad_alloc", "MemoryError"]) => {
+            "it asked for more memory than this machine, or its runtime, would reserve"
+        }
+        Verdict::RuntimeError => match run.ending {
+            Ending::Exited(status @ 129..=159) => {
+                return Some(format!(
+                    "from a shell, that status means that a program {}",
+                    Ending::Signalled(status - 128)
+                ));
+            }
+            _ => return None,
+        },
+        _ => return None,
+    };
+    Some(hint.to_owned())
+}
+
+/// A Rust panic as "MESSAGE at FILE:LINE:COLUMN".
+pub fn panic(stderr: &str) -> Option<String> {
+    let (_, rest) = stderr.split_once(" panicked at ")?;
+    let mut lines = rest.lines();
+    let place = lines.next()?.strip_suffix(':')?;
+    let message = judge_model::text::clip(lines.next()?.as_bytes(), 200);
+    Some(format!("{message} at {}", judge_model::text::shown(place.as_ref())))
+}
+
+pub fn near_limits(result: &CaseResult, limits: &Limits) -> Vec<String> {
+    let time = result.cpu.as_secs_f64() / limits.time.as_secs_f64();
+    let memory = result.memory.0 as f64 / limits.memory.0 as f64;
+    let mut warnings = Vec::new();
+    if time >= NEAR {
+        warnings.push(format!(
+            "close to the time limit: {} of {}",
+            Time(result.cpu),
+            Time(limits.time)
+        ));
+    }
+    if memory >= NEAR {
+        warnings.push(format!("close to the memory limit: {} of {}", result.memory, limits.memory));
+    }
+    warnings
+}
+
+/// What about the start of an input file could trip a solution that is right.
+pub fn input_trouble(start: &[u8]) -> Option<&'static str> {
+    if start.iter().take(2).any(|&byte| byte == 0) {
+        Some("the input file looks like UTF-16 without a BOM; save it as UTF-8")
+    } else if start.contains(&b'\r') {
+        Some(
+            "the input file has CRLF line ends, so a solution that reads lines or characters sees `\\r`",
+        )
+    } else if str::from_utf8(start).is_err_and(|error| error.error_len().is_some()) {
+        Some("the input file is not UTF-8 (GBK, perhaps); the solution gets its bytes as they are")
+    } else {
+        None
+    }
+}

@@ -1,0 +1,159 @@
+//! Tries seeds on all cores. The lowest that fails is the find, whichever worker is fastest.
+
+use std::ops::RangeInclusive;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread;
+use std::time::Instant;
+
+use judge_model::{Advance, Error, Result, Search, Trial, Verdict, text};
+use judge_process::Cancel;
+
+use super::Stress;
+use super::rig::Rig;
+
+/// Besides every input that fails, the validator sees the first so many, and then one in so many.
+/// That shows a broken generator at once, and spares the other iterations a process.
+const SAMPLE: u64 = 32;
+
+/// A search that is cancelled reports what had passed.
+pub fn search(stress: &Stress, seeds: RangeInclusive<u64>, workers: usize) -> Result<Search> {
+    (stress.listener)(Advance::Searching);
+    let started = Instant::now();
+    let workers = seeds.clone().take(workers).count();
+    let stop = stress.cancel.child();
+    let hunt = Hunt {
+        stress,
+        first: *seeds.start(),
+        cancels: (0..workers).map(|_| stop.child()).collect(),
+        queue: Mutex::new(Queue { seeds, running: vec![None; workers], failure: None }),
+        example: OnceLock::new(),
+        varied: AtomicBool::new(false),
+        unchecked: AtomicBool::new(false),
+    };
+    thread::scope(|scope| {
+        let (hunt, stop) = (&hunt, &stop);
+        let start = |worker| {
+            let work = move || hunt.work(worker).inspect_err(|_| stop.set());
+            thread::Builder::new().spawn_scoped(scope, work).map_err(|cause| {
+                stop.set();
+                Error::system("start a worker", cause)
+            })
+        };
+        let threads: Vec<_> = (0..workers).map(start).collect::<Result<_>>()?;
+        threads.into_iter().try_for_each(|thread| thread.join().expect("no worker panics"))
+    })?;
+
+    let queue = hunt.queue.into_inner().unwrap_or_else(PoisonError::into_inner);
+    // A worker is left on a seed that it did not pass.
+    let passed = match queue.running.iter().flatten().min().copied().or(queue.seeds.clone().next())
+    {
+        Some(seed) => seed - hunt.first,
+        None => (queue.seeds.end() - hunt.first).saturating_add(1),
+    };
+    let failure = queue.failure.filter(|_| !stress.cancel.is_set());
+    Ok(Search {
+        passed,
+        find: failure.map(|(seed, trial)| trial.map(|trial| (seed, trial))).transpose()?,
+        time: started.elapsed(),
+        unchecked: hunt.unchecked.into_inner(),
+        varied: hunt.varied.into_inner(),
+    })
+}
+
+struct Hunt<'a> {
+    stress: &'a Stress<'a>,
+    first: u64,
+    /// One for each worker.
+    cancels: Vec<Cancel>,
+    queue: Mutex<Queue>,
+    /// Any one input, for the others to differ from.
+    example: OnceLock<Vec<u8>>,
+    varied: AtomicBool,
+    unchecked: AtomicBool,
+}
+
+struct Queue {
+    seeds: RangeInclusive<u64>,
+    /// The seed of each worker.
+    running: Vec<Option<u64>>,
+    /// The lowest seed so far at which the solution, or else a tool, has failed.
+    failure: Option<(u64, Result<Trial>)>,
+}
+
+impl Hunt<'_> {
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn work(&self, worker: usize) -> Result<()> {
+        let cancel = &self.cancels[worker];
+        let mut rig = Rig::new(self.stress, cancel)?;
+        while let Some(seed) = self.next_seed(worker) {
+            match self.try_seed(&mut rig, seed).transpose() {
+                None => (self.stress.listener)(Advance::Passed),
+                // A run that was cut short proves nothing.
+                Some(_) if cancel.is_set() => break,
+                Some(failure) => {
+                    self.fail(seed, failure);
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn next_seed(&self, worker: usize) -> Option<u64> {
+        let queue = &mut *self.queue();
+        queue.running[worker] = if queue.failure.is_none() { queue.seeds.next() } else { None };
+        queue.running[worker]
+    }
+
+    /// Stops the workers on higher seeds. Those on lower ones go on, and may yet replace this.
+    fn fail(&self, seed: u64, failure: Result<Trial>) {
+        let mut queue = self.queue();
+        if queue.failure.as_ref().is_none_or(|(lowest, _)| seed < *lowest) {
+            queue.failure = Some((seed, failure));
+        }
+        let workers = queue.running.iter().zip(&self.cancels);
+        workers.filter(|(own, _)| **own > Some(seed)).for_each(|(_, cancel)| cancel.set());
+    }
+
+    /// `None` if the solution passes.
+    fn try_seed(&self, rig: &mut Rig, seed: u64) -> Result<Option<Trial>> {
+        let input = rig.generate(seed)?;
+        if !self.varied.load(Relaxed) && *self.example.get_or_init(|| input.clone()) != input {
+            self.varied.store(true, Relaxed);
+        }
+        self.try_input(rig, &input, seed - self.first).map_err(|mut error| {
+            let start = text::excerpt(&input, input.len() as u64, 8);
+            error.message.extend(start.iter().map(|line| format!("\n  input | {line}")));
+            error.at(format_args!("seed {seed}"))
+        })
+    }
+
+    fn try_input(&self, rig: &mut Rig, input: &[u8], iteration: u64) -> Result<Option<Trial>> {
+        let sampled = iteration < SAMPLE || iteration.is_multiple_of(SAMPLE);
+        if sampled {
+            self.require_valid(rig, input)?;
+        }
+        let trial = rig.judge(input);
+        match trial.as_ref().map(|trial| trial.result.verdict) {
+            Ok(Verdict::Accepted) => return Ok(None),
+            Ok(Verdict::Unchecked) => {
+                self.unchecked.store(true, Relaxed);
+                return Ok(None);
+            }
+            _ if sampled => {}
+            _ => self.require_valid(rig, input)?,
+        }
+        trial.map(Some)
+    }
+
+    fn require_valid(&self, rig: &mut Rig, input: &[u8]) -> Result<()> {
+        let Some(complaint) = rig.validate(input)? else { return Ok(()) };
+        Err(Error::new(format!("the input is not valid: {complaint}"))
+            .help(format!("correct {}, or the validator", self.stress.generator)))
+    }
+}

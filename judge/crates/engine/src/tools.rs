@@ -1,0 +1,207 @@
+//! The programs that make a case: generator, validators and reference. Their failure is an error.
+
+use std::fmt;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use judge_check::TestFile;
+use judge_model::{
+    Case, Error, Limits, Problem, Program, Protocol, Result, Source, Submission, Verdict,
+};
+use judge_process::{Budget, Cancel, Execution, Launcher};
+
+use crate::build::{Builder, Built, Profile, Target};
+
+/// The files that replace a problem's own tools.
+#[derive(Default)]
+pub struct GivenTools {
+    pub generator: Option<PathBuf>,
+    pub reference: Option<PathBuf>,
+    pub validator: Option<PathBuf>,
+}
+
+impl GivenTools {
+    pub fn sources(&self, problem: &Problem) -> Result<Sources> {
+        let given = |role, path: &Option<PathBuf>| {
+            path.as_deref().map(|path| judge_load::existing(role, path)).transpose()
+        };
+        Ok(Sources {
+            generator: given("generator", &self.generator)?.or(problem.generator.clone()),
+            reference: given("reference", &self.reference)?.or_else(|| own_reference(problem)),
+            validators: given("validator", &self.validator)?
+                .map_or_else(|| problem.validators.clone(), |validator| vec![validator]),
+        })
+    }
+
+    /// As [`GivenTools::sources`], for a command that saves what the reference prints as an answer.
+    pub fn for_answers(&self, problem: &Problem) -> Result<Sources> {
+        let mut sources = self.sources(problem)?;
+        if problem.judging.interactor.is_some() {
+            if self.reference.is_some() {
+                let cause =
+                    format!("`{}` is interactive, so no program can answer alone", problem.id);
+                return Err(Error::new(cause).help("leave out --reference"));
+            }
+            sources.reference = None;
+        }
+        let real = |source: &Source| source.path()?.canonicalize().ok();
+        let tested = problem.solution.as_ref().and_then(|solution| real(&solution.source));
+        match &sources.reference {
+            Some(reference) if tested.is_some() && real(reference) == tested => Err(Error::new(
+                format!("{reference} is the solution under test, so it is no reference"),
+            )
+            .help("give another program; `judge add --from-solution` takes one answer from it")),
+            _ => Ok(sources),
+        }
+    }
+}
+
+/// The submission named `brute` or `reference`, or else the first that is filed as accepted.
+/// It may be filed as too slow or too large, but not as wrong.
+fn own_reference(problem: &Problem) -> Option<Source> {
+    let named = |submission: &&Submission| {
+        let stem = Path::new(&submission.solution.name).file_stem().unwrap_or_default();
+        stem.eq_ignore_ascii_case("brute") || stem.eq_ignore_ascii_case("reference")
+    };
+    let accepted = |submission: &&Submission| submission.solution.name.starts_with("accepted/");
+    let is_wrong = |submission: &Submission| {
+        submission.solution.name.starts_with("partially_accepted/")
+            || submission.rules.iter().any(|rule| rule.required.contains(&Verdict::WrongAnswer))
+    };
+    let all = || problem.submissions.iter().filter(|submission| !is_wrong(submission));
+    all().find(named).or_else(|| all().find(accepted)).map(|found| found.solution.source.clone())
+}
+
+/// For a command that cannot do without a generator.
+pub fn no_generator(problem: &Problem) -> Error {
+    Error::new(format!("`{}` has no generator", problem.id)).help(format!(
+        "write problems/{}/generator.rs (or .c, .cpp, .py), which gets a seed as its first \
+         argument and prints an input; or give --generator FILE",
+        problem.id
+    ))
+}
+
+/// Tools before they are built.
+#[derive(Default)]
+pub struct Sources {
+    pub generator: Option<Source>,
+    pub reference: Option<Source>,
+    pub validators: Vec<Source>,
+}
+
+impl Sources {
+    /// Builds the tools, and the `others` along with them, which are handed back in order.
+    pub fn build(
+        &self,
+        problem: &Problem,
+        builder: &Builder,
+        others: &[Target],
+        cancel: &Cancel,
+    ) -> Result<(Tools, Vec<Built>)> {
+        let sources = self.generator.iter().chain(&self.reference).chain(&self.validators);
+        let mut targets = others.to_vec();
+        targets.extend(sources.map(|source| (source.clone(), Profile::Release)));
+        let mut built = builder.build_each(&targets, cancel);
+        cancel.check()?;
+
+        let mut programs = built.split_off(others.len()).into_iter();
+        let mut tool = |role, source: &Source| {
+            let program = programs.next().expect("every target has a result");
+            let program = program.map_err(|failure| failure.into_error(role, source))?;
+            Ok(Tool { role, source: source.clone(), program, limits: problem.judging.tool_limits })
+        };
+        let tools = Tools {
+            generator: self.generator.as_ref().map(|it| tool("generator", it)).transpose()?,
+            reference: self.reference.as_ref().map(|it| tool("reference", it)).transpose()?,
+            validators: (self.validators.iter().map(|it| tool("validator", it)))
+                .collect::<Result<_>>()?,
+            protocol: problem.judging.protocol,
+            blank_case: problem.blank_case.clone(),
+        };
+        Ok((tools, built))
+    }
+}
+
+pub struct Tools {
+    pub generator: Option<Tool>,
+    pub reference: Option<Tool>,
+    pub validators: Vec<Tool>,
+    protocol: Protocol,
+    blank_case: Case,
+}
+
+impl Tools {
+    /// Why `input` is invalid, or `None` if every validator accepts it.
+    pub fn validate(&self, launcher: &mut Launcher, input: &Path) -> Result<Option<String>> {
+        self.validate_with(launcher, input, &self.blank_case)
+    }
+
+    /// As [`Tools::validate`], with the arguments and the files of `case`.
+    pub fn validate_with(
+        &self,
+        launcher: &mut Launcher,
+        input: &Path,
+        case: &Case,
+    ) -> Result<Option<String>> {
+        for (index, validator) in self.validators.iter().enumerate() {
+            let args = case.validator_args.get(index).into_iter().flatten();
+            let execution = validator.execution().args(args).with_files(case.files.as_ref());
+            let protocol =
+                if validator.source.is_grammar() { Protocol::Testlib } else { self.protocol };
+            let complaint = crate::checker::validate(launcher, &execution, protocol, input)
+                .map_err(|error| error.at(&validator.source))?;
+            if let Some(complaint) = complaint {
+                return Ok(Some(complaint.replacen("the validator", &validator.to_string(), 1)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+pub struct Tool {
+    pub role: &'static str,
+    pub source: Source,
+    pub program: Program,
+    pub limits: Limits,
+}
+
+impl Tool {
+    pub fn execution(&self) -> Execution {
+        // Otherwise Python orders a set of strings anew in each run, whatever the seed.
+        Execution::new(&self.program, Budget::tool(&self.limits)).env("PYTHONHASHSEED", "0")
+    }
+
+    /// What a generator prints for `seed`.
+    pub fn generate(&self, launcher: &mut Launcher, seed: u64) -> Result<Vec<u8>> {
+        let execution = self.execution().args([seed.to_string()]);
+        self.output(launcher, &execution, None).map_err(|error| error.at(format!("seed {seed}")))
+    }
+
+    /// What a reference prints for `input`.
+    pub fn answer(&self, launcher: &mut Launcher, input: &Path) -> Result<Vec<u8>> {
+        let copy = launcher.scratch().join("answered");
+        let input = TestFile::open(input, &copy)?.without_bom(&copy)?;
+        self.output(launcher, &self.execution(), Some(&input.file))
+    }
+
+    /// What it prints in a run that ends well. `execution` starts as [`Tool::execution`].
+    pub fn output(
+        &self,
+        launcher: &mut Launcher,
+        execution: &Execution,
+        stdin: Option<&File>,
+    ) -> Result<Vec<u8>> {
+        let (run, output) = launcher.capture(execution, stdin)?;
+        if !run.succeeded() {
+            return Err(Error::new(format!("{self} {}", run.failure())));
+        }
+        Ok(output)
+    }
+}
+
+/// The start of a sentence: "the generator problems/a/generator.rs".
+impl fmt::Display for Tool {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "the {} {}", self.role, self.source)
+    }
+}

@@ -1,0 +1,104 @@
+//! Gives the checker or interactor outputs whose verdict is known. `cat` plays the solution, so
+//! they are judged exactly as a submission's would be.
+
+use std::fs;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+use std::time::Instant;
+
+use judge_model::{
+    Case, Error, FileContext, Finding, Limits, Probe, Problem, Reaction, Result, Severity, Source,
+    Topic, Verdict, Verification,
+};
+
+use super::Context;
+use crate::judge::{Setup, Worker};
+
+/// It starts with a word, which no number, and no answer of yes or no, can be read from.
+const GARBAGE: &str = "#garbage? ~no{answer}looks|like^this\n-99999999999999999999999 %s nan\n";
+
+/// Completes the verification's inspections.
+pub fn inspect(problem: &Problem, context: Context, verification: &mut Verification) -> Result<()> {
+    let has_tool = !problem.needs_answers();
+    if !has_tool && problem.probes.is_empty() {
+        return Ok(());
+    }
+    let limits = Limits { output: problem.limits.output, ..Limits::TOOL };
+    let problem = &Problem { limits, ..problem.clone() };
+    let setup = match context.setup(problem, &Source::Command(vec!["cat".to_owned()])) {
+        Ok(setup) => setup,
+        Err(error) => {
+            context.cancel.check()?;
+            verification.remarks.push(Finding::new(
+                Severity::Trouble,
+                Topic::Checker,
+                error.to_string(),
+            ));
+            return Ok(());
+        }
+    };
+    let findings = context.each(&problem.probes, |worker, it| probe(&setup, worker, it))?;
+    verification.remarks.extend(findings.into_iter().flatten());
+    if !has_tool {
+        return Ok(());
+    }
+
+    let folder = tempfile::tempdir().map_err(|cause| Error::system("make a folder", cause))?;
+    let garbage = folder.path().join("garbage");
+    fs::write(&garbage, GARBAGE).on("write", &garbage)?;
+    // A checker that hangs would use up its whole limit on every case.
+    let hangs = AtomicBool::new(false);
+    let attempt = |worker: &mut Worker, case: &Case, output: &Path| {
+        let started = Instant::now();
+        let reaction = (!hangs.load(SeqCst)).then(|| offer(&setup, worker, case, output))?;
+        let long = started.elapsed() >= problem.judging.tool_limits.time;
+        hangs.fetch_or(long && matches!(reaction, Reaction::Failed(_)), SeqCst);
+        Some(reaction)
+    };
+    let reactions = context.each(&problem.cases, |worker, case| {
+        let may_be_empty =
+            setup.interactor.is_none() && case.answer.as_deref().is_some_and(is_blank);
+        let empty = if may_be_empty { None } else { attempt(worker, case, Path::new("/dev/null")) };
+        (empty, attempt(worker, case, &garbage))
+    })?;
+    for (inspection, reactions) in verification.inspections.iter_mut().zip(reactions) {
+        (inspection.empty, inspection.garbage) = reactions;
+    }
+    Ok(())
+}
+
+fn is_blank(path: &Path) -> bool {
+    let is_short = path.metadata().is_ok_and(|about| about.len() < 4096);
+    is_short && judge_load::read_text(path).is_ok_and(|answer| answer.trim().is_empty())
+}
+
+fn offer(setup: &Setup, worker: &mut Worker, case: &Case, output: &Path) -> Reaction {
+    let output = std::path::absolute(output).unwrap_or_else(|_| output.to_owned());
+    let case = Case { solution_args: vec![output.to_string_lossy().into_owned()], ..case.clone() };
+    let result = worker.judge(setup, &case);
+    let earns = result.score.is_some_and(|given| given.of(1.0) > 0.0);
+    let message = result.message.lines().next().unwrap_or_default().to_owned();
+    match result.verdict {
+        _ if result.passed() || earns => Reaction::Accepted,
+        Verdict::JudgeError => Reaction::Failed(message),
+        _ => Reaction::Rejected(message),
+    }
+}
+
+fn probe(setup: &Setup, worker: &mut Worker, probe: &Probe) -> Option<Finding> {
+    let (Probe::InvalidOutput(case, output) | Probe::ValidOutput(case, output)) = probe else {
+        return None;
+    };
+    let (severity, fault) = match (probe, offer(setup, worker, case, output)) {
+        (_, Reaction::Failed(why)) => (Severity::Trouble, format!("could not be judged: {why}")),
+        (Probe::InvalidOutput(..), Reaction::Accepted) => {
+            (Severity::Failure, "should be rejected, but is accepted".to_owned())
+        }
+        (Probe::ValidOutput(..), Reaction::Rejected(why)) => {
+            (Severity::Failure, format!("should be accepted, but is not: {why}"))
+        }
+        _ => return None,
+    };
+    Some(Finding::new(severity, Topic::Checker, format!("the output of {} {fault}", case.name)))
+}

@@ -1,0 +1,304 @@
+//! The `data/` folder: its cases, and the group and case files that give them their arguments.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use judge_model::text::{escape, shown};
+use judge_model::{Case, Comparison, Dialect, Error, Mode, Probe, Result, Tolerance, suggestion};
+
+use super::metadata::Metadata;
+use super::yaml::Node;
+use crate::Warnings;
+use crate::cases::{name_of, warn_of};
+use crate::package::files_in;
+
+const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+const KEYS: [&str; 24] = [
+    "args",
+    "input_validator_args",
+    "output_validator_args",
+    "input_validator_flags",
+    "output_validator_flags",
+    "answer_validator_args",
+    "input_visualizer_args",
+    "output_visualizer_args",
+    "static_validator_args",
+    "static_validation_score",
+    "static_validation",
+    "full_feedback",
+    "hint",
+    "description",
+    "max_score",
+    "score_aggregation",
+    "require_pass",
+    "scoring",
+    "on_reject",
+    "grading",
+    "grader_flags",
+    "accept_score",
+    "reject_score",
+    "range",
+];
+
+pub struct Data<'a> {
+    folder: PathBuf,
+    metadata: &'a Metadata,
+    /// Every file, by its path from `folder`.
+    files: Vec<PathBuf>,
+    /// The group files, by the name of their folder. The root's name is empty.
+    pub groups: BTreeMap<String, Node>,
+}
+
+/// The names by which group files know a package's programs.
+pub struct Names {
+    pub validators: Vec<String>,
+    /// Empty if the default output validator judges.
+    pub checkers: Vec<String>,
+}
+
+impl<'a> Data<'a> {
+    pub fn read(root: &Path, metadata: &'a Metadata, warnings: &mut Warnings) -> Result<Self> {
+        let folder = root.join("data");
+        let mut files = files_in(&folder)?;
+        files.retain(|file| {
+            let is_attached = |above: &Path| above.extension().is_some_and(|it| it == "files");
+            !file.ancestors().any(is_attached)
+                && !file.iter().any(|part| part.as_encoded_bytes().starts_with(b"-"))
+        });
+        let is_misnamed = |file: &&PathBuf| {
+            [".yml", ".in.gz", ".in.txt"].iter().any(|end| name_of(file).ends_with(end))
+        };
+        let misnamed = files.iter().filter(is_misnamed).map(|file| folder.join(file));
+        warn_of(&Vec::from_iter(misnamed), "is not read: the format has .yaml and .in", warnings);
+        let unused = Vec::from_iter(Some(root.join("static_validator")).filter(|it| it.exists()));
+        warn_of(&unused, "is not run: static validators are not supported", warnings);
+
+        let mut groups = BTreeMap::new();
+        for file in files.iter().filter(|file| GROUP_FILES.iter().any(|name| file.ends_with(name)))
+        {
+            let node = Node::read(&folder.join(file), &metadata.constants)?;
+            node.check_keys(&KEYS, warnings)?;
+            if node.get("scoring").is_map() {
+                node.get("scoring")
+                    .check_keys(&["score", "aggregation", "require_pass"], warnings)?;
+            }
+            for key in ["static_validation_score", "static_validation"] {
+                if node.get(key).text().is_ok_and(|value| value.is_none_or(|it| it == "false")) {
+                    continue;
+                }
+                return Err(node.unsupported(&format!("a static validator (`{key}`)")));
+            }
+            if let Some(twin) = groups.insert(name_of(file.parent().unwrap_or(file)), node) {
+                return Err(twin.place(
+                    Error::new("there is a testdata.yaml beside it").help("keep one of them"),
+                ));
+            }
+        }
+        Ok(Self { folder, metadata, files, groups })
+    }
+
+    /// The cases that solutions run on, in the format's order.
+    pub fn cases(&self, warnings: &mut Warnings) -> Vec<Case> {
+        let is_judged = |file: &&PathBuf| file.starts_with("sample") || file.starts_with("secret");
+        let has = |file: &Path, extension| {
+            self.files.binary_search(&file.with_extension(extension)).is_ok()
+        };
+        let strays = |extension: &str, is_stray: &dyn Fn(&PathBuf) -> bool| -> Vec<PathBuf> {
+            let files = self
+                .files
+                .iter()
+                .filter(|file| file.extension().is_some_and(|own| own == extension));
+            files.filter(|file| is_stray(file)).map(|file| self.folder.join(file)).collect()
+        };
+        let orphans = strays("ans", &|file| {
+            is_judged(&file) && !has(file, "in") && !has(file, "interaction")
+        });
+        warn_of(&orphans, "has no input file (.in), so it is not a case", warnings);
+        let is_probe = |file: &Path| {
+            ["invalid_", "valid_", "bad"].iter().any(|start| name_of(file).starts_with(start))
+        };
+        let outside = strays("in", &|file| !is_judged(&file) && !is_probe(file));
+        warn_of(
+            &outside,
+            "is in neither data/sample nor data/secret, so it is not a case",
+            warnings,
+        );
+        self.cases_in(&["sample", "secret"])
+    }
+
+    fn cases_in(&self, folders: &[&str]) -> Vec<Case> {
+        let is_input = |file: &&PathBuf| {
+            file.extension().is_some_and(|extension| extension == "in")
+                && folders.iter().any(|folder| file.starts_with(folder))
+        };
+        let case = |file: &PathBuf| {
+            let input = self.folder.join(file);
+            let answer =
+                Some(input.with_extension("ans")).filter(|it| it.symlink_metadata().is_ok());
+            Case { name: name_of(&file.with_extension("")), input, answer, ..Case::default() }
+        };
+        self.files.iter().filter(is_input).map(case).collect()
+    }
+
+    pub fn probes(&self, names: &Names, warnings: &mut Warnings) -> Result<Vec<Probe>> {
+        let mut probes = Vec::new();
+        for case in self.cases_in(&["invalid_input", "invalid_inputs"]) {
+            probes.push(Probe::InvalidInput(self.configure(case, names, warnings)?));
+        }
+        let folders = ["invalid_output", "invalid_outputs", "valid_output", "valid_outputs"];
+        for case in self.cases_in(&folders) {
+            let output = case.input.with_extension("out");
+            let probe = if case.name.starts_with("valid") {
+                Probe::ValidOutput
+            } else {
+                Probe::InvalidOutput
+            };
+            probes.push(probe(self.configure(case, names, warnings)?, output));
+        }
+        Ok(probes)
+    }
+
+    /// The first of `keys` in the file of the group `name`, or else of the nearest group above it.
+    pub fn inherited(&self, name: &str, keys: &[&str]) -> Node {
+        let files =
+            Path::new(name).ancestors().filter_map(|above| self.groups.get(above.to_str()?));
+        let values = files.flat_map(|file| keys.iter().map(|key| file.get(key)));
+        values.fold(self.metadata.yaml.get(""), Node::or)
+    }
+
+    /// Gives `case` its arguments and its comparison. One that is not the package's own is secret.
+    pub fn configure(&self, case: Case, names: &Names, warnings: &mut Warnings) -> Result<Case> {
+        let beside = |extension| self.folder.join(format!("{}.{extension}", case.name));
+        let own = Node::read(&beside("yaml"), &Default::default())?;
+        own.check_keys(&KEYS, warnings)?;
+        let top = case
+            .name
+            .split_once('/')
+            .filter(|(top, _)| *top == "sample" || *top == "secret" || top.contains("valid_"));
+        let group = if top.is_some() { &case.name } else { "secret" };
+        let setting = |keys: &[&str]| {
+            keys.iter().rev().fold(self.inherited(group, keys), |other, key| own.get(key).or(other))
+        };
+
+        let solution_args = setting(&["args"]).words()?;
+        let for_validators = setting(&["input_validator_args", "input_validator_flags"]);
+        let with_solution_args =
+            |name: &String| Ok([args_for(name, &for_validators)?, solution_args.clone()].concat());
+        let validator_args =
+            names.validators.iter().map(with_solution_args).collect::<Result<_>>()?;
+
+        let for_checkers = setting(&["output_validator_args", "output_validator_flags"]);
+        if for_checkers.is_map() && names.checkers.len() > 1 {
+            return Err(
+                for_checkers.unsupported("giving flags to one of several output validators")
+            );
+        }
+        let checker = names.checkers.first().map_or("", String::as_str);
+        let of_group = args_for(checker, &for_checkers)?;
+        if of_group.is_empty() && !for_checkers.get("flags").words()?.is_empty() {
+            let cause =
+                Error::new("`name` is that of no output validator, so the flags would be lost");
+            return Err(for_checkers.place(cause.help("correct it, or leave it out")));
+        }
+        let flags = [self.metadata.validator_flags()?, of_group].concat();
+        let (comparison, checker_args) = if names.checkers.is_empty() {
+            let origin = for_checkers.or(self.metadata.yaml.get("validator_flags"));
+            (Some(comparison(&flags).map_err(|error| origin.place(error))?), Vec::new())
+        } else {
+            (None, flags)
+        };
+        let files = Some(beside("files")).filter(|folder| folder.is_dir());
+        Ok(Case { comparison, checker_args, solution_args, validator_args, files, ..case })
+    }
+
+    /// Refuses a package whose cases BAPCtools has yet to make: a solution would pass without them.
+    pub fn check_generated(&self, root: &Path, cases: &[Case]) -> Result<()> {
+        let path = root.join("generators/generators.yaml");
+        // Other tools have files of this name, so one that cannot be read says nothing.
+        let Ok(plan) = Node::read(&path, &Default::default()) else { return Ok(()) };
+        let planned = planned_cases(&plan.get("data").get("secret"));
+        let present = cases.iter().filter(|case| case.name.starts_with("secret/")).count();
+        if present >= planned {
+            return Ok(());
+        }
+        Err(Error::new(format!(
+            "{} lists {planned} or more secret cases, but data/secret holds {present}; making them from that file is not supported",
+            shown(&path)
+        ))
+        .help("run `bt generate` of BAPCtools first"))
+    }
+}
+
+/// A lower bound on the cases of a folder in `generators.yaml`.
+fn planned_cases(folder: &Node) -> usize {
+    let entries =
+        folder.get("data").items().into_iter().flat_map(|item| item.entries().unwrap_or_default());
+    let count = |(_, entry): (String, Node)| {
+        let makes_input = ["generate", "copy", "in"].iter().any(|key| entry.get(key).is_set());
+        if entry.is_map() && !makes_input {
+            planned_cases(&entry)
+        } else {
+            usize::from(entry.is_set())
+        }
+    };
+    entries.map(count).sum()
+}
+
+/// Arguments are for every program, or are a map by name, or a map of `name` and `flags`.
+fn args_for(program: &str, node: &Node) -> Result<Vec<String>> {
+    if !node.is_map() {
+        return node.words();
+    }
+    let is_named =
+        |name: &str| name == program || Path::new(program).file_stem() == Some(name.as_ref());
+    if node.get("flags").is_set() {
+        let applies = node.get("name").text()?.is_none_or(|name| is_named(&name));
+        return if applies { node.get("flags").words() } else { Ok(Vec::new()) };
+    }
+    let entries = node.entries()?;
+    entries.iter().find(|(name, _)| is_named(name)).map_or(Ok(Vec::new()), |(_, args)| args.words())
+}
+
+/// What the default output validator does when given `flags`.
+fn comparison(flags: &[String]) -> Result<Comparison> {
+    const FLAGS: [&str; 5] = [
+        "case_sensitive",
+        "space_change_sensitive",
+        "float_tolerance",
+        "float_absolute_tolerance",
+        "float_relative_tolerance",
+    ];
+    let mut rules = Comparison {
+        mode: Mode::Tokens,
+        ignore_case: true,
+        tolerance: None,
+        dialect: Dialect::Kattis,
+    };
+    let mut flags = flags.iter().map(String::as_str);
+    while let Some(flag) = flags.next() {
+        match flag {
+            "case_sensitive" => rules.ignore_case = false,
+            "space_change_sensitive" => rules.mode = Mode::Exact,
+            _ if FLAGS.contains(&flag) => {
+                let error = flags.next().and_then(|error| error.parse::<f64>().ok());
+                let error =
+                    error.filter(|error| error.is_finite() && *error >= 0.0).ok_or_else(|| {
+                        Error::new(format!("`{flag}` is not followed by a tolerance"))
+                            .help(format!("write, for example, `{flag} 1e-6`"))
+                    })?;
+                let tolerance = rules.tolerance.get_or_insert(Tolerance::both(0.0));
+                if flag != "float_relative_tolerance" {
+                    tolerance.absolute = error;
+                }
+                if flag != "float_absolute_tolerance" {
+                    tolerance.relative = error;
+                }
+            }
+            _ => {
+                let cause = format!("the default output validator has no flag `{}`", escape(flag));
+                return Err(Error::new(cause).help(suggestion(flag, FLAGS)));
+            }
+        }
+    }
+    Ok(rules)
+}

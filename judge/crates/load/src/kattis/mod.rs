@@ -1,0 +1,203 @@
+//! Kattis packages: legacy, 2023-07-draft and 2025-09, with what DOMjudge adds.
+//!
+//! Real packages mix the versions, so each key and folder is read wherever it is found. The
+//! stated version decides only the defaults.
+
+mod constants;
+mod data;
+mod metadata;
+mod programs;
+mod scoring;
+mod submissions;
+mod yaml;
+
+use std::path::{Path, PathBuf};
+
+use constants::Constants;
+use data::{Data, Names};
+use judge_model::text::shown;
+use judge_model::{Bytes, Case, Edition, Error, Judging, Problem, Protocol, Result, Source, Terms};
+use metadata::Metadata;
+
+use super::Warnings;
+use super::cache::Cache;
+use super::cases::warn_of;
+use super::package::unsupported;
+use super::workspace::{file_name, list};
+
+pub use programs::admit;
+use programs::{program, programs_in};
+
+/// `cases`, if given, take the place of those in `data/`.
+pub fn load(
+    root: &Path,
+    cases: Option<Vec<Case>>,
+    cache: &Cache,
+    warnings: &mut Warnings,
+) -> Result<Problem> {
+    let metadata = Metadata::read(root, warnings)?;
+    let data = Data::read(root, &metadata, warnings)?;
+    let (limits, timing) = metadata.limits(root)?;
+    let terms = terms(root, &metadata, cache)?;
+    let mut problem =
+        Problem { title: metadata.title()?, limits, timing, terms, ..Problem::default() };
+
+    let checkers = output_validators(root, &metadata, warnings)?;
+    let (grammars, validators): (Vec<_>, Vec<_>) =
+        input_validators(root, &mut problem.unverifiable)?
+            .into_iter()
+            .partition(|path| Source::file(path).is_grammar());
+    let names = |paths: &[PathBuf]| paths.iter().map(|path| file_name(path)).collect();
+    let names = Names { validators: names(&validators), checkers: names(&checkers) };
+    let sources = |paths: &[PathBuf]| -> Result<Vec<Source>> {
+        let source = |path: &PathBuf| {
+            Ok(Source::Files(program(metadata.constants.apply(path, cache)?, None)))
+        };
+        paths.iter().map(source).collect()
+    };
+    // Grammars take no arguments and come last, so one can be set aside without shifting any.
+    problem.validators = sources(&[validators, grammars].concat())?;
+    problem.judging = judging(&metadata, sources(&checkers)?)?;
+    problem.blank_case = data.configure(Case::default(), &names, warnings)?;
+    problem.judging.comparison = problem.blank_case.comparison.unwrap_or_default();
+
+    let cases = match cases {
+        Some(cases) => cases,
+        None => own_cases(root, &metadata, &data, &problem.judging, warnings)?,
+    };
+    problem.cases = cases
+        .into_iter()
+        .map(|case| data.configure(case, &names, warnings))
+        .collect::<Result<_>>()?;
+    problem.scoring = scoring::tree(&metadata, &data, &problem.cases)?;
+    problem.probes = data.probes(&names, warnings)?;
+    submissions::add(&mut problem, root, &metadata, cache, warnings)?;
+    Ok(problem)
+}
+
+fn own_cases(
+    root: &Path,
+    metadata: &Metadata,
+    data: &Data,
+    judging: &Judging,
+    warnings: &mut Warnings,
+) -> Result<Vec<Case>> {
+    let mut cases = data.cases(warnings);
+    data.check_generated(root, &cases)?;
+    if cases.is_empty() {
+        return Err(Error::new(format!("{} has no cases", shown(&root.join("data"))))
+            .help("put NAME.in and NAME.ans in data/secret, or run the package's generators"));
+    }
+    if !cases.iter().any(|case| case.name.starts_with("secret/")) {
+        warnings.push(format!(
+            "{} has no cases, so only samples are judged",
+            shown(&root.join("data/secret"))
+        ));
+    }
+    let is_sample = |case: &Case| case.name.starts_with("sample/");
+    let has_both = cases.iter().any(is_sample) && !cases.iter().all(is_sample);
+    if has_both && scoring::spares_samples(metadata, data)? {
+        cases.retain(|case| !is_sample(case));
+        warnings.push(format!(
+            "{} is not judged: by `grader_flags`, it does not count",
+            shown(&root.join("data/sample"))
+        ));
+    }
+    let unanswered = cases.iter().filter(|case| case.answer.is_none());
+    let unanswered: Vec<PathBuf> =
+        unanswered.map(|case| case.input.with_extension("ans")).collect();
+    match unanswered.first() {
+        _ if judging.interactor.is_some() => {}
+        _ if judging.passes > 1 && unanswered.len() == cases.len() => {}
+        // Given an empty answer, a checker might accept anything.
+        Some(answer) if !judging.checkers.is_empty() => {
+            return Err(Error::new(format!("{} is missing", shown(answer)))
+                .help("add it; if the output validator needs no answer, an empty file will do"));
+        }
+        _ => warn_of(&unanswered, "is missing, so its case cannot pass", warnings),
+    }
+    Ok(cases)
+}
+
+fn judging(metadata: &Metadata, mut checkers: Vec<Source>) -> Result<Judging> {
+    let passes = metadata.limit("validation_passes")?.map_or(2, |passes| passes.ceil() as u32);
+    Ok(Judging {
+        interactor: metadata.is("interactive").then(|| checkers.pop()).flatten(),
+        checkers,
+        protocol: Protocol::Kattis,
+        passes: if metadata.is("multi-pass") { passes } else { 1 },
+        tool_limits: metadata.tool_limits()?,
+        ..Judging::default()
+    })
+}
+
+/// None means the default output validator.
+fn output_validators(
+    root: &Path,
+    metadata: &Metadata,
+    warnings: &mut Warnings,
+) -> Result<Vec<PathBuf>> {
+    let (single, several) = (root.join("output_validator"), root.join("output_validators"));
+    let mut found = programs_in(&several)?;
+    match &list(&single)?[..] {
+        [] => {}
+        // One file, or the folder of its own that the draft kept the program in.
+        [(inner, _)] if !inner.ends_with("run") && !inner.ends_with("build") => {
+            found.push(inner.clone())
+        }
+        _ => found.push(single),
+    }
+    let needing =
+        ["custom", "interactive", "multi-pass", "score"].into_iter().find(|kind| metadata.is(kind));
+    match (needing, &found[..]) {
+        (Some(kind), []) => {
+            Err(Error::new(format!("problem.yaml says `{kind}`, but there is no output validator"))
+                .help("put it in output_validator/, or for a legacy package in output_validators/")
+                .at(shown(root)))
+        }
+        (_, [_, _, ..])
+            if metadata.is("interactive") || metadata.is("multi-pass") || metadata.is("score") =>
+        {
+            Err(unsupported(
+                "more than one output validator in a problem that is interactive, multi-pass or scored by it",
+                &several,
+            ))
+        }
+        (None, _) if metadata.edition == Edition::Legacy || metadata.is("default") => {
+            warn_of(
+                &found,
+                "is not used: problem.yaml does not say `validation: custom`",
+                warnings,
+            );
+            Ok(Vec::new())
+        }
+        _ => Ok(found),
+    }
+}
+
+fn input_validators(root: &Path, unverifiable: &mut Vec<String>) -> Result<Vec<PathBuf>> {
+    let mut found = programs_in(&root.join("input_validators"))?;
+    found.extend(programs_in(&root.join("input_format_validators"))?);
+    let of_answers = root.join("answer_validators");
+    if !programs_in(&of_answers)?.is_empty() {
+        unverifiable.push(format!(
+            "{} is not run: answer validators are not supported",
+            shown(&of_answers)
+        ));
+    }
+    Ok(found)
+}
+
+fn terms(root: &Path, metadata: &Metadata, cache: &Cache) -> Result<Terms> {
+    let mut terms = Terms {
+        languages: metadata.yaml.get("languages").words()?,
+        code_limit: metadata.limit("code")?.map(|kib| Bytes((kib * 1024.0) as u64)),
+        ..Terms::default()
+    };
+    terms.languages.retain(|code| code != "all");
+    for (folder, _) in list(&root.join("include"))?.into_iter().filter(|(_, is_folder)| *is_folder)
+    {
+        terms.included.insert(file_name(&folder), metadata.constants.apply(&folder, cache)?);
+    }
+    Ok(terms)
+}

@@ -1,0 +1,122 @@
+//! A package's programs: their languages, and the files that are laid over a solution.
+
+use std::path::{Path, PathBuf};
+
+use judge_model::text::{self, shown};
+use judge_model::{Bytes, Error, Files, Result, Source, Terms};
+
+use crate::cache::Cache;
+use crate::package::{files_in, read_tree};
+use crate::workspace::list;
+
+/// Kattis's code for a language, our row of the language table, and the extensions.
+const LANGUAGES: [(&str, &str, &[&str]); 7] = [
+    ("cpp", "cpp", &["cpp", "cc", "cxx", "c++", "C"]),
+    ("c", "c", &["c"]),
+    ("java", "java", &["java"]),
+    ("kotlin", "kotlin", &["kt"]),
+    ("python3", "python", &["py", "py3"]),
+    ("python2", "python2", &["py2"]),
+    ("rust", "rust", &["rs"]),
+];
+
+/// The programs that are directly in `folder`.
+pub fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_program = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let ends =
+            [".h", ".hpp", ".md", ".txt", ".yaml", ".json", ".class", ".o", ".pyc", ".template"];
+        !name.starts_with('-') && name != "readme" && !ends.iter().any(|end| name.ends_with(end))
+    };
+    Ok(list(folder)?.into_iter().map(|(path, _)| path).filter(is_program).collect())
+}
+
+/// `code` is Kattis's name for the language, where the package states one.
+pub fn program(path: PathBuf, code: Option<&str>) -> Files {
+    let language = code.or_else(|| is_python2(&path).then_some("python2")).map(|code| {
+        let code = code.trim_end_matches("gmp").trim_end_matches("numpy");
+        LANGUAGES.iter().find(|row| row.0 == code).map_or(code, |row| row.1).to_owned()
+    });
+    Files { path, language, ..Files::default() }
+}
+
+fn is_python2(path: &Path) -> bool {
+    read_tree(path).unwrap_or_default().iter().any(|(name, text)| {
+        let first = text::lines(text).next().unwrap_or_default();
+        name.extension().is_some_and(|extension| extension == "py")
+            && first.starts_with(b"#!")
+            && memchr::memmem::find(first, b"python2").is_some()
+    })
+}
+
+/// Kattis's code for the language of `files`. Of one that we do not know, the extension.
+fn code_of(files: &Files) -> Result<String> {
+    if let Some(language) = &files.language {
+        let row = LANGUAGES.iter().find(|row| row.1 == language);
+        return Ok(row.map_or(language.as_str(), |row| row.0).to_owned());
+    }
+    let names = if files.path.is_dir() { files_in(&files.path)? } else { vec![files.path.clone()] };
+    let extensions: Vec<&str> =
+        names.iter().filter_map(|name| name.extension()?.to_str()).collect();
+    let row = LANGUAGES.iter().find(|row| extensions.iter().any(|own| row.2.contains(own)));
+    Ok(row.map(|row| row.0).or(extensions.first().copied()).unwrap_or_default().to_owned())
+}
+
+/// A solution as a package takes it: in a language and of a size that it allows, and with its
+/// included files.
+pub fn admit(source: &Source, terms: &Terms, cache: &Cache) -> Result<Source> {
+    let files = match source {
+        _ if *terms == Terms::default() => return Ok(source.clone()),
+        Source::Command(_) if terms.included.is_empty() => return Ok(source.clone()),
+        Source::Command(_) => {
+            return Err(Error::new("the package adds files to each solution (include/), which it cannot do to a command")
+                .help("give the source with --solution FILE"));
+        }
+        Source::Binary { path, .. } => &Files { path: path.clone(), ..Files::default() },
+        Source::Files(files) => files,
+    };
+    let (code, name) = (code_of(files)?, shown(&files.path));
+    let is_known = LANGUAGES.iter().any(|row| row.0 == code);
+    let allows =
+        |allowed: &String| allowed.trim_end_matches("gmp").trim_end_matches("numpy") == code;
+    if is_known && !terms.languages.is_empty() && !terms.languages.iter().any(allows) {
+        return Err(Error::new(format!(
+            "{name} is in {code}, which the package's `languages` does not allow"
+        ))
+        .help(format!("write it in {}", text::escape(terms.languages.join(" or ")))));
+    }
+    let mut tree = read_tree(&files.path)?;
+    let size = Bytes(tree.values().map(|text| text.len() as u64).sum());
+    if let Some(limit) = terms.code_limit.filter(|limit| size > *limit) {
+        return Err(Error::new(format!(
+            "{name} has {size}, and the package's `limits.code` allows {limit}"
+        ))
+        .help("shorten it"));
+    }
+
+    let Some(folder) = terms.included.get(&code).or(terms.included.get("default")) else {
+        return Ok(source.clone());
+    };
+    let included = read_tree(folder)?;
+    let is_driver = |name: &PathBuf| {
+        let stem = name.with_extension("").to_string_lossy().to_lowercase();
+        stem == "main" || stem == "__main__"
+    };
+    let own_start = files.entry.clone().or_else(|| {
+        // A class is found by its `main` method, not by its file.
+        let by_file = files.path.is_file() && code != "java" && code != "kotlin";
+        by_file.then(|| files.path.file_name()?.to_str().map(str::to_owned))?
+    });
+    let entry = own_start.filter(|_| !included.keys().any(is_driver));
+    tree.extend(included);
+    let path = cache.tree(Path::new("solution"), &tree)?;
+    let language = LANGUAGES.iter().find(|row| row.0 == code).map(|row| row.1.to_owned());
+    let language = files.language.clone().or(language);
+    Ok(Source::Files(Files {
+        path,
+        entry,
+        language,
+        beside: Some(folder.clone()),
+        ..files.clone()
+    }))
+}

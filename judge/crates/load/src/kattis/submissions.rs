@@ -1,0 +1,197 @@
+//! `submissions/`: what each is expected to get, by its folder, by `submissions.yaml`, or by
+//! DOMjudge's `@EXPECTED_RESULTS@`.
+
+use std::path::Path;
+
+use judge_model::text::{self, escape};
+use judge_model::{
+    Case, Edition, ExpectedScore, Files, Problem, Result, Rule, Scope, Solution, Source,
+    Submission, TimingRole, Verdict, Verdicts,
+};
+
+use super::metadata::Metadata;
+use super::programs::{admit, program, programs_in};
+use super::yaml::Node;
+use crate::Warnings;
+use crate::cache::Cache;
+use crate::cases::name_of;
+use crate::package::read_tree;
+
+const RULE_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
+const OTHER_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
+
+/// Adds the submissions to `problem`, which has its cases and terms.
+pub fn add(
+    problem: &mut Problem,
+    root: &Path,
+    metadata: &Metadata,
+    cache: &Cache,
+    warnings: &mut Warnings,
+) -> Result<()> {
+    let base = root.join("submissions");
+    let patterns = Node::read(&base.join("submissions.yaml"), &Default::default())?.entries()?;
+    let mut unused: Vec<&String> = patterns.iter().map(|(pattern, _)| pattern).collect();
+    for folder in programs_in(&base)?.into_iter().filter(|path| path.is_dir()) {
+        let verdict = name_of(folder.strip_prefix(&base).unwrap_or(&folder));
+        for path in programs_in(&folder)? {
+            let name = name_of(path.strip_prefix(&base).unwrap_or(&path));
+            let mut rules = Vec::from_iter(filed_rule(&verdict, &path, metadata.edition));
+            let has_default = !rules.is_empty();
+            let (mut language, mut entry) = (None, None);
+            for (pattern, node) in patterns.iter().filter(|(pattern, _)| matches(pattern, &name)) {
+                unused.retain(|other| *other != pattern);
+                language = node.get("language").text()?.or(language);
+                entry = node.get("entrypoint").text()?.or(entry);
+                // The bare name of a folder changes its default; any other pattern adds to it.
+                if *pattern == verdict && has_default {
+                    rules[0] = rule(node, rules[0].clone())?;
+                } else if RULE_KEYS.iter().any(|key| node.get(key).is_set()) {
+                    rules.push(rule(node, Rule::default())?);
+                }
+                rules.extend(scoped_rules(node, &problem.cases, warnings)?);
+            }
+            let files = program(metadata.constants.apply(&path, cache)?, language.as_deref());
+            match admit(&Source::Files(Files { entry, ..files }), &problem.terms, cache) {
+                Ok(source) => problem
+                    .submissions
+                    .push(Submission { solution: Solution { name, source }, rules }),
+                Err(error) => problem.unverifiable.push(error.message),
+            }
+        }
+    }
+    let idle = unused
+        .iter()
+        .map(|it| format!("`{}` in submissions.yaml matches no submission", escape(it)));
+    warnings.extend(idle);
+    Ok(())
+}
+
+fn filed_rule(folder: &str, path: &Path, edition: Edition) -> Option<Rule> {
+    const TAGS: [&str; 2] = ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"];
+    let by_folder = Rule::of_folder(folder, edition);
+    if by_folder.is_some() && edition == Edition::Current {
+        return by_folder;
+    }
+    let tagged = read_tree(path).unwrap_or_default().values().find_map(|text| {
+        let text = String::from_utf8_lossy(text).to_uppercase();
+        let (_, rest) = TAGS.iter().find_map(|tag| text.split_once(tag))?;
+        Some(rest.lines().next()?.trim_end().trim_end_matches("*/").to_owned())
+    });
+    match tagged.and_then(|results| domjudge_rule(&results)) {
+        // The folder's own rule says more than a tag that only repeats it.
+        Some(rule) if by_folder.is_none() || Some(&rule) != domjudge_rule(folder).as_ref() => {
+            Some(rule)
+        }
+        _ => by_folder.or_else(|| domjudge_rule(folder)),
+    }
+}
+
+/// The solution's verdict as a whole is one of `results`, which are separated by commas.
+fn domjudge_rule(results: &str) -> Option<Rule> {
+    let mut verdicts = Vec::new();
+    for result in results.split(',') {
+        verdicts.extend(match result.trim().to_lowercase().replace('-', "_").as_str() {
+            "correct" | "accepted" => &[Verdict::Accepted],
+            "wrong_answer" | "no_output" => &[Verdict::WrongAnswer],
+            "timelimit" | "time_limit_exceeded" => &[Verdict::TimeLimit],
+            "run_error" | "run_time_error" => Verdict::of_kattis("RTE")?,
+            "output_limit" => &[Verdict::OutputLimit],
+            "compiler_error" | "compile_error" => &[Verdict::CompileError],
+            _ => return None,
+        });
+    }
+    Some(match verdicts[..] {
+        [Verdict::Accepted] => Rule::accepted(),
+        _ => Rule { timing: TimingRole::Neither, ..Rule::new(&verdicts, &[]) },
+    })
+}
+
+/// `base`, changed by the keys that `node` sets.
+fn rule(node: &Node, base: Rule) -> Result<Rule> {
+    let score = node.get("score");
+    let ends = score.items().iter().map(Node::number).collect::<Result<Vec<_>>>()?;
+    let score = match ends[..] {
+        [] => base.score,
+        [Some(exact)] => Some(ExpectedScore::Between(exact, exact)),
+        [Some(low), Some(high)] if low <= high => Some(ExpectedScore::Between(low, high)),
+        _ => return Err(score.wrong("a number, or a list of a lower and a higher one")),
+    };
+    let roles = [
+        ("false", TimingRole::Neither),
+        ("true", TimingRole::Implied),
+        ("lower", TimingRole::Lower),
+        ("upper", TimingRole::Upper),
+    ];
+    Ok(Rule {
+        permitted: verdicts(&node.get("permitted"))?.unwrap_or(base.permitted),
+        required: verdicts(&node.get("required"))?.unwrap_or(base.required),
+        message: node.get("message").text()?.or(base.message),
+        timing: node.get("use_for_time_limit").choice(&roles)?.unwrap_or(base.timing),
+        score,
+        scope: base.scope,
+    })
+}
+
+fn verdicts(node: &Node) -> Result<Option<Verdicts>> {
+    let mut verdicts = Verdicts::new();
+    for name in node.words()? {
+        let unknown = || node.unknown("verdict", &name, ["AC", "WA", "TLE", "RTE"]);
+        verdicts.extend(Verdict::of_kattis(&name).ok_or_else(unknown)?);
+    }
+    Ok(node.is_set().then_some(verdicts))
+}
+
+/// The rules under keys such as `secret/small`.
+fn scoped_rules(node: &Node, cases: &[Case], warnings: &mut Warnings) -> Result<Vec<Rule>> {
+    let known = || RULE_KEYS.into_iter().chain(OTHER_KEYS);
+    let mut rules = Vec::new();
+    for (pattern, inner) in
+        node.entries()?.into_iter().filter(|(key, _)| !known().any(|it| it == key))
+    {
+        if !inner.is_map() {
+            return Err(node.unknown("key", &pattern, known()));
+        }
+        inner.check_keys(&RULE_KEYS, warnings)?;
+        let names = cases.iter().map(|case| case.name.clone());
+        let cases: Vec<String> = names.filter(|name| matches(&pattern, name)).collect();
+        if cases.is_empty() {
+            warnings.push(inner.place(judge_model::Error::new("no case matches this")).message);
+            continue;
+        }
+        let scope = Some(Scope { name: pattern, cases });
+        rules.push(rule(&inner, Rule { scope, ..Rule::default() })?);
+    }
+    Ok(rules)
+}
+
+/// Whether `pattern` matches `path` or a folder above it. It may hold `*`, and `{a,b}`.
+fn matches(pattern: &str, path: &str) -> bool {
+    // The innermost braces go first, so that they may nest.
+    let braces =
+        pattern.split_once('}').and_then(|(start, end)| Some((start.rsplit_once('{')?, end)));
+    if let Some(((start, choices), end)) = braces {
+        return choices
+            .split(',')
+            .any(|choice| matches(&format!("{start}{}{end}", choice.trim()), path));
+    }
+    let mut parts = path.split('/');
+    pattern
+        .trim_end_matches('/')
+        .split('/')
+        .all(|wanted| parts.next().is_some_and(|part| text::glob(wanted, part)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_matches_whole_names_and_what_lies_below_them() {
+        for pattern in ["wa", "wa/*", "*/a.py", "wa/a.{cpp,py}", "{ac,w{a,b}}/a*", "wa/"] {
+            assert!(matches(pattern, "wa/a.py"), "{pattern}");
+        }
+        for pattern in ["w", "a.py", "*.py", "wa/a", "wa/a.py/x", "wa/a.{c,cpp}", "wa/{a.py"] {
+            assert!(!matches(pattern, "wa/a.py"), "{pattern}");
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! A problem: its cases, its limits, and how an output is judged.
+
+use std::cmp::Ordering;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::{Bytes, Group, Probe, Recipe, Solution, Source, Submission, Terms, Timing};
+
+#[derive(Debug, Clone, Default)]
+pub struct Problem {
+    pub id: String,
+    pub title: Option<String>,
+    pub url: Option<String>,
+    pub limits: Limits,
+    pub judging: Judging,
+    pub cases: Vec<Case>,
+    /// The solution that `judge run` takes when none is named.
+    pub solution: Option<Solution>,
+    /// Other solutions, each named by its path below `submissions/`.
+    pub submissions: Vec<Submission>,
+    /// Every one must accept an input.
+    pub validators: Vec<Source>,
+    pub generator: Option<Source>,
+    /// The root of the groups, if the problem has scores.
+    pub scoring: Option<Group>,
+    pub timing: Timing,
+    pub probes: Vec<Probe>,
+    /// What `verify` cannot check, such as a validator in a language that we cannot run. Each is a
+    /// sentence that names the file.
+    pub unverifiable: Vec<String>,
+    /// The folder of the package that it was read from.
+    pub package: Option<PathBuf>,
+    pub recipe: Option<Recipe>,
+    pub terms: Terms,
+    /// The arguments for an input that is none of the cases, such as a generated one.
+    pub blank_case: Case,
+}
+
+impl Problem {
+    /// Whether nothing but an answer file can judge an output.
+    pub fn needs_answers(&self) -> bool {
+        self.judging.checkers.is_empty() && self.judging.interactor.is_none()
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Case {
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    /// Replaces the problem's comparison for this case.
+    pub comparison: Option<Comparison>,
+    /// Further arguments for the checker or interactor.
+    pub checker_args: Vec<String>,
+    pub solution_args: Vec<String>,
+    /// Arguments for each of the problem's validators in turn. Those left out get none.
+    pub validator_args: Vec<Vec<String>>,
+    /// A folder whose files the solution and the validators find in their working folder.
+    pub files: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Limits {
+    /// CPU time.
+    pub time: Duration,
+    pub memory: Bytes,
+    /// `None` leaves it to the size of each answer.
+    pub output: Option<Bytes>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(2), memory: Bytes::mib(256), output: None }
+    }
+}
+
+const WALL_GRACE: Duration = Duration::from_millis(500);
+
+impl Limits {
+    /// For checkers, validators and generators, where a limit only stops a runaway.
+    pub const TOOL: Self = Self {
+        time: Duration::from_secs(10),
+        memory: Bytes::mib(2048),
+        output: Some(Bytes::mib(1024)),
+    };
+
+    pub fn wall(&self) -> Duration {
+        self.time * 2 + WALL_GRACE
+    }
+
+    /// The least time limit that a run would keep.
+    pub fn time_needed(cpu: Duration, wall: Duration) -> Duration {
+        cpu.max(wall.saturating_sub(WALL_GRACE) / 2)
+    }
+
+    pub fn output_for(&self, answer: Bytes) -> Bytes {
+        self.output.unwrap_or(Bytes::mib(64).max(Bytes(answer.0.saturating_mul(2))))
+    }
+}
+
+/// What decides whether an output is right.
+#[derive(Debug, Clone)]
+pub struct Judging {
+    /// Used when there is no checker and no interactor.
+    pub comparison: Comparison,
+    /// Every one must accept.
+    pub checkers: Vec<Source>,
+    pub interactor: Option<Source>,
+    pub protocol: Protocol,
+    /// How often a Kattis checker or interactor may have the solution run on one case.
+    pub passes: u32,
+    pub tool_limits: Limits,
+}
+
+impl Default for Judging {
+    fn default() -> Self {
+        Self {
+            comparison: Comparison::default(),
+            checkers: Vec::new(),
+            interactor: None,
+            protocol: Protocol::default(),
+            passes: 1,
+            tool_limits: Limits::TOOL,
+        }
+    }
+}
+
+/// The calling convention of a problem's checker, interactor and validator.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Comparison {
+    pub mode: Mode,
+    pub ignore_case: bool,
+    pub tolerance: Option<Tolerance>,
+    pub dialect: Dialect,
+}
+
+/// Which whitespace counts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// Every byte counts
+    Exact,
+    /// Ignore whitespace at the ends of lines and of the output
+    #[default]
+    Lines,
+    /// Ignore all whitespace
+    Tokens,
+}
+
+/// A number that is within either bound is right.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
+}
+
+impl Tolerance {
+    pub fn both(error: f64) -> Self {
+        Self { absolute: error, relative: error }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Dialect {
+    #[default]
+    Ours,
+    /// The Kattis default validator: a tolerance covers integers too, and a BOM is text.
+    Kattis,
+}
+
+/// Orders names as people do: `2` before `10`.
+pub fn natural_order(a: &str, b: &str) -> Ordering {
+    fn parts(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+        let runs = name.as_bytes().chunk_by(|x, y| x.is_ascii_digit() && y.is_ascii_digit());
+        runs.map(|run| {
+            if !run[0].is_ascii_digit() {
+                return (run[0], 0, run);
+            }
+            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+            (b'0', digits.len(), digits)
+        })
+    }
+    parts(a).cmp(parts(b)).then_with(|| a.cmp(b))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_in_names_are_ordered_by_value() {
+        let names = ["01", "1", "2", "10", "99999999999999999999999", "a/2", "a/10", "a2", "a10"];
+        let mut shuffled = names;
+        fastrand::Rng::with_seed(1).shuffle(&mut shuffled);
+        shuffled.sort_by(|a, b| natural_order(a, b));
+        assert_eq!(shuffled, names);
+    }
+}

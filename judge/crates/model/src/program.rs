@@ -1,0 +1,166 @@
+//! A program before and after it is built, and the languages that it can be written in.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::Bytes;
+use crate::text::shown;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Source {
+    /// A binary of the workspace's `solutions` package, which cargo builds.
+    Binary { name: String, path: PathBuf },
+    /// A source file, or a folder of them, in a language of the table.
+    Files(Files),
+    /// A program that needs no build, with its arguments. It runs in the current folder.
+    Command(Vec<String>),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Files {
+    /// An absolute path.
+    pub path: PathBuf,
+    /// A row of the language table, where the extension should not decide.
+    pub language: Option<String>,
+    /// The file or class that starts a program of several files.
+    pub entry: Option<String>,
+    /// Folders to search for headers.
+    pub include: Vec<PathBuf>,
+    /// Further compiler arguments.
+    pub flags: Vec<String>,
+    /// A folder whose files the program finds in its working folder.
+    pub beside: Option<PathBuf>,
+}
+
+impl Source {
+    /// A validator in Checktestdata or VIVA, which exits 0 for a valid input under any protocol.
+    pub fn is_grammar(&self) -> bool {
+        self.path().and_then(Path::extension).is_some_and(|it| it == "ctd" || it == "viva")
+    }
+
+    pub fn file(path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        Self::Files(Files { path, ..Files::default() })
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Binary { path, .. } | Self::Files(Files { path, .. }) => Some(path),
+            Self::Command(_) => None,
+        }
+    }
+}
+
+impl std::fmt::Display for Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Binary { path, .. } | Self::Files(Files { path, .. }) => f.pad(&shown(path)),
+            Self::Command(words) => f.pad(&words.join(" ")),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Solution {
+    /// What reports call it.
+    pub name: String,
+    pub source: Source,
+}
+
+/// Something that can be started.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Program {
+    /// An absolute path.
+    pub executable: PathBuf,
+    pub arguments: Vec<Argument>,
+    /// Where it runs; `None` is an empty scratch folder.
+    pub folder: Option<PathBuf>,
+    /// As [`Files::beside`].
+    pub beside: Option<PathBuf>,
+    /// A hash of all that the program is made of, where that is known.
+    pub digest: Option<String>,
+    /// It may load code that `digest` does not cover, so no pass of it may be reused.
+    pub is_opaque: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Argument {
+    Fixed(OsString),
+    /// Holds `{memory}` or `{stack}`, which follow the memory limit of each run.
+    Sized(String),
+}
+
+impl Program {
+    pub fn new(executable: impl Into<PathBuf>) -> Self {
+        Self { executable: executable.into(), ..Self::default() }
+    }
+
+    pub fn command_line(&self, memory: Bytes) -> Vec<OsString> {
+        // A JVM does not start with a tiny heap, or with a stack over 1 GiB.
+        let mib = (memory.0 >> 20).max(64);
+        let arguments = self.arguments.iter().map(|argument| match argument {
+            Argument::Fixed(text) => text.clone(),
+            Argument::Sized(text) => text
+                .replace("{memory}", &mib.to_string())
+                .replace("{stack}", &mib.min(1024).to_string())
+                .into(),
+        });
+        std::iter::once(self.executable.clone().into()).chain(arguments).collect()
+    }
+}
+
+/// A row of the language table. `judge.toml` changes a row key by key.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Language {
+    pub extensions: Option<Vec<String>>,
+    pub build: Option<String>,
+    /// Added to `build` by `--debug`.
+    pub debug_flags: Option<String>,
+    /// Added to `build`, to make it print the files that it reads as Makefile rules.
+    pub track_flags: Option<String>,
+    pub run: Option<String>,
+    /// A command whose output changes whenever the compiler does.
+    pub version: Option<String>,
+}
+
+impl Language {
+    pub fn overlay(&mut self, other: Self) {
+        self.extensions = other.extensions.or(self.extensions.take());
+        self.build = other.build.or(self.build.take());
+        self.debug_flags = other.debug_flags.or(self.debug_flags.take());
+        self.track_flags = other.track_flags.or(self.track_flags.take());
+        self.run = other.run.or(self.run.take());
+        self.version = other.version.or(self.version.take());
+    }
+}
+
+/// The `solutions` library and the crates that it depends on, for a Rust file outside cargo.
+#[derive(Debug, Clone, Default)]
+pub struct Libraries {
+    /// By crate name.
+    pub crates: BTreeMap<String, PathBuf>,
+    /// By cargo's package id, which tells two versions of a crate apart.
+    pub packages: BTreeMap<String, PathBuf>,
+    /// Changes whenever one of them does.
+    pub digest: String,
+}
+
+impl Libraries {
+    /// The arguments that let rustc find them.
+    pub fn arguments(&self) -> Vec<OsString> {
+        let joined =
+            |prefix: &str, path: &Path| OsString::from_iter([prefix.as_ref(), path.as_os_str()]);
+        let mut folders: Vec<&Path> =
+            self.crates.values().filter_map(|path| path.parent()).collect();
+        folders.sort();
+        folders.dedup();
+        let externs =
+            self.crates.iter().map(|(name, path)| joined(&format!("--extern={name}="), path));
+        externs.chain(folders.into_iter().map(|folder| joined("-Ldependency=", folder))).collect()
+    }
+}

@@ -1,0 +1,91 @@
+//! What is wrong with a problem's cases and its checker.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Entry, Finding, Inspection, Reaction, Severity, Topic, cases_with, named};
+use crate::Verdict;
+
+pub fn findings(inspections: &[Inspection], entries: &[Entry]) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = inspections.iter().filter_map(invalid).collect();
+    findings.extend(unanswered(inspections, entries));
+    findings.extend(duplicates(inspections));
+    findings.extend(junk_findings(inspections, Junk::Empty));
+    findings.extend(junk_findings(inspections, Junk::Garbage));
+    findings
+}
+
+fn invalid(inspection: &Inspection) -> Option<Finding> {
+    let case = inspection.case.as_str();
+    let (severity, message) = match inspection.input.as_ref()? {
+        Reaction::Accepted => return None,
+        Reaction::Rejected(why) => (Severity::Failure, format!("case {case} is invalid: {why}")),
+        Reaction::Failed(why) => {
+            (Severity::Trouble, format!("case {case} was not validated: {why}"))
+        }
+    };
+    Some(Finding::new(severity, Topic::Input, message).on([case]))
+}
+
+fn unanswered(inspections: &[Inspection], entries: &[Entry]) -> Option<Finding> {
+    let unchecked: HashSet<String> =
+        entries.iter().flat_map(|(_, results)| cases_with(results, Verdict::Unchecked)).collect();
+    let cases = inspections.iter().map(|inspection| inspection.case.clone());
+    let cases: Vec<String> = cases.filter(|case| unchecked.contains(case)).collect();
+    let message = format!("there is no answer to judge by for {}", named(&cases));
+    let found = !cases.is_empty();
+    found.then(|| Finding { cases, ..Finding::new(Severity::Failure, Topic::Input, message) })
+}
+
+fn duplicates(inspections: &[Inspection]) -> impl Iterator<Item = Finding> {
+    let (mut sets, mut places) = (Vec::<Vec<String>>::new(), HashMap::new());
+    for inspection in inspections {
+        let Some(digest) = &inspection.digest else { continue };
+        let place = *places.entry(digest).or_insert_with(|| {
+            sets.push(Vec::new());
+            sets.len() - 1
+        });
+        sets[place].push(inspection.case.clone());
+    }
+    sets.into_iter().filter(|cases| cases.len() > 1).map(|cases| {
+        let message = format!("cases {} have the same input", named(&cases));
+        Finding { cases, ..Finding::new(Severity::Warning, Topic::Duplicate, message) }
+    })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Junk {
+    Empty,
+    Garbage,
+}
+
+fn junk_findings(inspections: &[Inspection], junk: Junk) -> Vec<Finding> {
+    let what = if junk == Junk::Empty { "empty output" } else { "garbage" };
+    let (mut tried, mut accepted, mut failed, mut cause) = (0, Vec::new(), Vec::new(), None);
+    for inspection in inspections {
+        let reaction = if junk == Junk::Empty { &inspection.empty } else { &inspection.garbage };
+        tried += usize::from(reaction.is_some());
+        match reaction {
+            Some(Reaction::Accepted) => accepted.push(inspection.case.clone()),
+            Some(Reaction::Failed(why)) => {
+                failed.push(inspection.case.clone());
+                cause.get_or_insert(why);
+            }
+            Some(Reaction::Rejected(_)) | None => {}
+        }
+    }
+    let mut findings = Vec::new();
+    if !accepted.is_empty() {
+        // On some cases, to print nothing may be right although the answer file says more.
+        let doubtful = junk == Junk::Empty && accepted.len() < tried;
+        let severity = if doubtful { Severity::Warning } else { Severity::Failure };
+        let message = format!("the checker accepts {what} on {}", named(&accepted));
+        findings
+            .push(Finding { cases: accepted, ..Finding::new(severity, Topic::Checker, message) });
+    }
+    if let Some(cause) = cause {
+        let message = format!("{what} is a judge error, not WA, on {}: {cause}", named(&failed));
+        let finding = Finding::new(Severity::Warning, Topic::Checker, message);
+        findings.push(Finding { cases: failed, ..finding });
+    }
+    findings
+}

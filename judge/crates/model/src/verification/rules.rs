@@ -1,0 +1,159 @@
+//! Holds a solution's results to its rules.
+
+use std::collections::HashSet;
+
+use super::{Entry, Finding, Severity, Standing, Topic, Verification, cases_with, named};
+use crate::{CaseResult, ExpectedScore, Points, Rule, Subject, Verdict, Verdicts, falls_short};
+
+pub fn hold(entry: Entry, rules: &[Rule], verification: &Verification) -> (Standing, Vec<Finding>) {
+    let (subject, results) = entry;
+    let name = &subject.solution;
+    if let Some(first) = results.iter().find(|result| result.verdict == Verdict::CompileError) {
+        let message = format!("{name} does not build: {}", first.message);
+        return (Standing::Broken, vec![mismatch(message)]);
+    }
+    let mut findings = Vec::from_iter(trouble(entry, &verification.remarks));
+    let mut standing = if findings.is_empty() { Standing::Met } else { Standing::Undecided };
+    if rules.is_empty() {
+        let message = format!(
+            "nothing says which verdict {name} should get\n\
+             file it under accepted, wrong_answer, time_limit_exceeded or run_time_error"
+        );
+        findings.push(Finding::new(Severity::Warning, Topic::Submission, message));
+        standing = Standing::Undecided;
+    }
+    for rule in rules {
+        let results: Vec<&CaseResult> =
+            rule.within(results).filter(|result| result.is_conclusive()).collect();
+        let all = rule.scope.as_ref().map_or(&verification.cases, |scope| &scope.cases);
+        let seen: HashSet<&String> = results.iter().map(|result| &result.case).collect();
+        let complete = all.iter().all(|case| seen.contains(case));
+        standing = standing.max(if complete { Standing::Met } else { Standing::Undecided });
+
+        let check = RuleCheck { subject, rule, results };
+        // One forbidden verdict breaks a rule, but only the last case can show that one is missing.
+        let missing = || check.required().or_else(|| check.message()).filter(|_| complete);
+        if let Some(finding) = check.forbidden().or_else(missing).or_else(|| check.score()) {
+            standing = Standing::Broken;
+            findings.extend(Some(finding).filter(|finding| !findings.contains(finding)));
+        }
+    }
+    (standing, findings)
+}
+
+fn mismatch(message: String) -> Finding {
+    Finding::new(Severity::Failure, Topic::Submission, message)
+}
+
+fn trouble((subject, results): Entry, remarks: &[Finding]) -> Option<Finding> {
+    let first = results.iter().find(|result| result.verdict == Verdict::JudgeError)?;
+    let (name, cause) = (&subject.solution, &first.message);
+    let finding = |message| Finding::new(Severity::Trouble, Topic::Submission, message);
+    if let Some(message) = &subject.build_message {
+        // A checker that does not build stops every submission, with one long message.
+        let is_told = remarks.iter().any(|remark| remark.message == *message);
+        let cause = if is_told { cause.lines().next().unwrap_or_default() } else { cause };
+        return Some(finding(format!("{name} was not run: {cause}")));
+    }
+    let cases = cases_with(results, Verdict::JudgeError);
+    let message = format!("{name} could not be judged on {}: {cause}", named(&cases));
+    Some(Finding { cases, ..finding(message) })
+}
+
+/// One rule, and the results that it is about.
+struct RuleCheck<'a> {
+    subject: &'a Subject,
+    rule: &'a Rule,
+    results: Vec<&'a CaseResult>,
+}
+
+impl RuleCheck<'_> {
+    /// A partial score is for the rule's `score` to judge.
+    fn verdict(&self, result: &CaseResult) -> Verdict {
+        let scored = self.subject.groups.is_some() && result.is_valid();
+        if scored { Verdict::Accepted } else { result.verdict }
+    }
+
+    /// Such as ` in secret/large`.
+    fn place(&self) -> String {
+        self.rule.scope.iter().map(|scope| format!(" in {}", scope.name)).collect()
+    }
+
+    fn forbidden(&self) -> Option<Finding> {
+        let permitted = &self.rule.permitted;
+        let forbids = |verdict| !permitted.is_empty() && !permitted.contains(&verdict);
+        let verdict = self.results.iter().map(|r| self.verdict(r)).find(|&v| forbids(v))?;
+        let results = self.results.iter().filter(|result| self.verdict(result) == verdict);
+        let cases: Vec<String> = results.map(|result| result.case.clone()).collect();
+        let message = format!(
+            "{} gets {verdict} on {}, but may get only {}{}",
+            self.subject.solution,
+            named(&cases),
+            either(permitted),
+            self.place()
+        );
+        Some(Finding { cases, ..mismatch(message) })
+    }
+
+    fn required(&self) -> Option<Finding> {
+        let required = &self.rule.required;
+        let got: Verdicts = self.results.iter().map(|result| self.verdict(result)).collect();
+        if required.is_empty() || !required.is_disjoint(&got) {
+            return None;
+        }
+        let instead = match self.results.iter().all(|result| result.passed()) {
+            true => "passes every case".to_owned(),
+            false => format!("gets only {}", either(&got)),
+        };
+        let (name, place) = (&self.subject.solution, self.place());
+        Some(mismatch(format!("{name} should get {}{place}, but {instead}", either(required))))
+    }
+
+    fn message(&self) -> Option<Finding> {
+        let text = self.rule.message.as_ref()?;
+        let (name, place) = (&self.subject.solution, self.place());
+        let said = self.results.iter().any(|result| result.message.contains(text));
+        (!said).then(|| mismatch(format!("the checker never says `{text}` of {name}{place}")))
+    }
+
+    fn score(&self) -> Option<Finding> {
+        let (expected, name, place) = (self.rule.score?, &self.subject.solution, self.place());
+        let group = self.rule.scope.as_ref().map_or("", |scope| &scope.name);
+        let score = self.subject.score.as_ref().and_then(|score| score.find(group));
+        let Some((root, score)) = self.subject.groups.as_ref().zip(score) else {
+            let message = format!("{name} is filed by its score, but there is no score{place}");
+            return (expected != ExpectedScore::Full).then(|| mismatch(message));
+        };
+        let points = score.points?;
+        let wanted = match expected {
+            ExpectedScore::Full if root.is_partial(score) => "the full score".to_owned(),
+            // Such a case may be in no group that counts.
+            ExpectedScore::Full => {
+                let case = self.results.iter().find(|result| !result.passed())?.case.as_str();
+                let message = format!("{name} should get the full score, but does not on {case}");
+                return Some(mismatch(message).on([case]));
+            }
+            ExpectedScore::Partial
+                if (points == 0.0 && !root.minimise)
+                    || (score.best.is_some() && !root.is_partial(score)) =>
+            {
+                "a part of the score".to_owned()
+            }
+            ExpectedScore::Between(low, high)
+                if falls_short(points, low) || falls_short(high, points) =>
+            {
+                let upto = if low < high { format!(" to {}", Points(high)) } else { String::new() };
+                format!("{}{upto} points", Points(low))
+            }
+            _ => return None,
+        };
+        Some(mismatch(format!("{name} should get {wanted}{place}, but scores {score}")))
+    }
+}
+
+/// `AC, WA or TLE`.
+fn either(verdicts: &Verdicts) -> String {
+    let mut names: Vec<String> = verdicts.iter().map(Verdict::to_string).collect();
+    let last = names.pop().unwrap_or_else(|| "nothing".to_owned());
+    if names.is_empty() { last } else { format!("{} or {last}", names.join(", ")) }
+}

@@ -1,0 +1,64 @@
+//! Why a build failed: the source, or the machine.
+
+use judge_model::text::escape;
+use judge_model::{Error, Source};
+
+#[derive(Debug, Clone)]
+pub enum BuildFailure {
+    /// The compiler's message: the source is at fault.
+    Rejected(String),
+    /// No compiler, no disk space and the like.
+    Trouble(Error),
+}
+
+impl From<Error> for BuildFailure {
+    fn from(error: Error) -> Self {
+        Self::Trouble(error)
+    }
+}
+
+impl BuildFailure {
+    /// Tells the machine's trouble from the source's in what a compiler said.
+    pub fn of_compiler(message: &str) -> Self {
+        let troubles = [
+            "No space left on device",
+            "Disk quota exceeded",
+            "Too many open files",
+            "File size limit exceeded",
+            "error: linker `",
+            "Killed signal terminated program",
+        ];
+        // Quoted source lines hold a bar, and may hold any of these words.
+        let said = |line: &&str| {
+            !line.contains(" | ") && troubles.iter().any(|trouble| line.contains(trouble))
+        };
+        match message.lines().find(said) {
+            Some(line) => Self::Trouble(
+                Error::new(format!("the compiler could not work: {}", escape(line.trim())))
+                    .help("the source is not at fault; check disk space, limits and the linker"),
+            ),
+            None => Self::Rejected(shorten(message)),
+        }
+    }
+
+    /// As the judge's own error, for a tool that it cannot do without.
+    pub fn into_error(self, role: &str, source: &Source) -> Error {
+        match self {
+            Self::Rejected(message) => {
+                Error::new(format!("the {role} {source} does not build\n{message}"))
+            }
+            Self::Trouble(error) => error,
+        }
+    }
+}
+
+fn shorten(message: &str) -> String {
+    const LINES: usize = 60;
+    let lines: Vec<&str> = message.trim_end().lines().collect();
+    let clip = |line: &&str| judge_model::text::clip(line.replace('\t', "    ").as_bytes(), 400);
+    let mut kept: Vec<String> = lines.iter().take(LINES).map(clip).collect();
+    if lines.len() > LINES {
+        kept.push(format!("… and {} more lines", lines.len() - LINES));
+    }
+    kept.join("\n")
+}

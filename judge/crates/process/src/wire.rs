@@ -1,0 +1,96 @@
+//! The messages between the judge and a launcher: a length, JSON, and file descriptors.
+
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::time::Duration;
+
+use rustix::event::{PollFd, Timespec, poll};
+use rustix::io::{Errno, FdFlags, fcntl_setfd, retry_on_intr};
+use rustix::net::{
+    self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Ending, Execution, Run};
+
+/// Room for stdin, stdout and stderr.
+const SPACE: usize = rustix::cmsg_space!(ScmRights(3));
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Order {
+    /// Comes with stdin, stdout and stderr. With `tell_busy`, the launcher sends [`Notice::Busy`].
+    Start { execution: Execution, tell_busy: bool },
+    /// Ignored if the run has ended, as is `Excuse`.
+    Kill(Ending),
+    /// This much wall time was not the program's.
+    Excuse(Duration),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Notice {
+    /// For this long the program was working, not waiting for input.
+    Busy(Duration),
+    Ended(Run),
+    /// The program did not start, with this `errno`.
+    Failed(i32),
+}
+
+pub fn send(
+    mut socket: &UnixStream,
+    message: &impl Serialize,
+    fds: &[BorrowedFd],
+) -> io::Result<()> {
+    let mut bytes = Vec::with_capacity(1024);
+    bytes.extend([0; 4]);
+    serde_json::to_writer(&mut bytes, message)?;
+    let length = bytes.len() as u32 - 4;
+    bytes[..4].copy_from_slice(&length.to_le_bytes());
+
+    let mut space = [MaybeUninit::uninit(); SPACE];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    if !fds.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(fds));
+    }
+    let data = [IoSlice::new(&bytes)];
+    let sent = retry_on_intr(|| net::sendmsg(socket, &data, &mut control, SendFlags::empty()))?;
+    socket.write_all(&bytes[sent..])
+}
+
+pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
+    let mut length = [0; 4];
+    let mut space = [MaybeUninit::uninit(); SPACE];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    let received = retry_on_intr(|| {
+        net::recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut control, RecvFlags::empty())
+    })?;
+    let mut fds = Vec::new();
+    for message in control.drain() {
+        if let RecvAncillaryMessage::ScmRights(rights) = message {
+            fds.extend(rights);
+        }
+    }
+    for fd in &fds {
+        fcntl_setfd(fd, FdFlags::CLOEXEC)?;
+    }
+    socket.read_exact(&mut length[received.bytes..])?;
+    let mut bytes = vec![0; u32::from_le_bytes(length) as usize];
+    socket.read_exact(&mut bytes)?;
+    Ok((serde_json::from_slice(&bytes)?, fds))
+}
+
+/// Waits until one of `fds` is ready, `timeout` has passed or a signal has come.
+pub fn wait(fds: &mut [PollFd], timeout: Duration) -> io::Result<()> {
+    let timeout = Timespec { tv_sec: timeout.as_secs() as _, tv_nsec: timeout.subsec_nanos() as _ };
+    match poll(fds, Some(&timeout)) {
+        Ok(_) | Err(Errno::INTR) => Ok(()),
+        Err(cause) => Err(cause.into()),
+    }
+}
+
+pub fn is_ready(fd: &PollFd) -> bool {
+    !fd.revents().is_empty()
+}

@@ -1,0 +1,105 @@
+//! Reads the files in which users keep their credentials. No error quotes them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use judge_model::{FileContext, text};
+
+/// The value of each `(section, key)`, with keys in lower case.
+pub type Ini = BTreeMap<(String, String), String>;
+
+pub fn in_home(name: &str) -> PathBuf {
+    std::env::home_dir().unwrap_or_else(|| "~".into()).join(name)
+}
+
+pub fn read(path: &Path) -> judge_model::Result<String> {
+    text::of_file(path, &std::fs::read(path).on("read", path)?)
+}
+
+/// INI as Python reads it. The error is the number of a line that is none.
+pub fn ini(text: &str) -> Result<Ini, usize> {
+    let (mut entries, mut section) = (Ini::new(), None);
+    for (line, number) in text.lines().map(str::trim).zip(1_usize..) {
+        if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            section = Some(name);
+        } else if !line.is_empty() && !line.starts_with(['#', ';']) {
+            let (section, (key, value)) = section.zip(line.split_once([':', '='])).ok_or(number)?;
+            let value = value.trim().replace("%%", "%");
+            entries.insert((section.to_owned(), key.trim().to_lowercase()), value);
+        }
+    }
+    Ok(entries)
+}
+
+/// The login and the password for `host`. The `default` entry is never taken: a workspace can name
+/// any host, and would get that password.
+pub fn netrc(text: &str, host: &str) -> Option<(String, String)> {
+    let (mut rest, mut is_ours) = (text, false);
+    let (mut login, mut password) = (None, None);
+    while let Some(keyword) = word(&mut rest) {
+        match keyword.as_str() {
+            "machine" | "default" if login.is_some() && password.is_some() => break,
+            "machine" | "default" => {
+                let name = if keyword == "machine" { word(&mut rest) } else { None };
+                is_ours = name.is_some_and(|name| name.eq_ignore_ascii_case(host));
+                (login, password) = (None, None);
+            }
+            "login" | "user" => login = word(&mut rest).filter(|_| is_ours),
+            "password" => password = word(&mut rest).filter(|_| is_ours),
+            "account" => _ = word(&mut rest),
+            // A macro runs to the next blank line.
+            "macdef" => {
+                let ends = ["\n\n", "\n\r\n"].into_iter().filter_map(|blank| rest.find(blank));
+                rest = &rest[ends.min().unwrap_or(rest.len())..];
+            }
+            _ if keyword.starts_with('#') => rest = &rest[rest.find('\n').unwrap_or(rest.len())..],
+            _ => {}
+        }
+    }
+    login.zip(password)
+}
+
+/// Takes one word from `rest`. It may be in double quotes, and `\` escapes the next character.
+fn word(rest: &mut &str) -> Option<String> {
+    *rest = rest.trim_start();
+    let is_quoted = rest.chars().next()? == '"';
+    let mut characters = rest[usize::from(is_quoted)..].chars();
+    let mut word = String::new();
+    while is_quoted || !characters.as_str().starts_with(char::is_whitespace) {
+        match characters.next() {
+            None => break,
+            Some('"') if is_quoted => break,
+            Some('\\') => word.extend(characters.next()),
+            Some(character) => word.push(character),
+        }
+    }
+    *rest = characters.as_str();
+    Some(word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_password_reads_back_and_only_for_its_own_host() {
+        let parts = ["a", " ", "\"", "\\", "#", "é", "machine", "default", ":", "=", "%"];
+        let mut random = fastrand::Rng::with_seed(6);
+        for _ in 0..2000 {
+            let inner: String = (0..5).map(|_| parts[random.usize(..parts.len())]).collect();
+            let password = format!("#{inner}.");
+            let quoted = password.replace('\\', "\\\\").replace('"', "\\\"");
+            let text = format!(
+                "# machine ours login no password no\nmachine other login x password \"{quoted}\"\n\
+                 macdef init\nmachine ours login no password no\n\n\
+                 machine OURS\r\n\tlogin me\r\n\tpassword \"{quoted}\"\r\ndefault login y password z"
+            );
+            assert_eq!(netrc(&text, "ours"), Some(("me".to_owned(), password.clone())));
+            assert_eq!(netrc(&text, "absent"), None);
+
+            let text = format!("; note\n[user]\r\nToken = {}\n", password.replace('%', "%%"));
+            assert_eq!(ini(&text).unwrap()[&("user".to_owned(), "token".to_owned())], password);
+        }
+        assert_eq!(ini("[user]\n\nsecret\n"), Err(3));
+    }
+}

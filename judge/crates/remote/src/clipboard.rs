@@ -1,0 +1,63 @@
+//! Puts text on the clipboard, through whichever tool the desktop has.
+
+use std::io::{self, IsTerminal, Write};
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+/// For macOS, Wayland, X11 and WSL. One that finds no display fails, and the next is tried.
+const TOOLS: [(&str, &[&str]); 5] = [
+    ("pbcopy", &[]),
+    ("wl-copy", &["--type", "text/plain"]),
+    ("xclip", &["-selection", "clipboard"]),
+    ("xsel", &["--clipboard", "--input"]),
+    ("clip.exe", &[]),
+];
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub enum Copied {
+    Yes,
+    /// Not every terminal obeys, and none says whether it did.
+    AskedTerminal,
+    No,
+}
+
+pub fn copy(text: &str) -> Copied {
+    if TOOLS.iter().any(|(tool, arguments)| run(tool, arguments, text).is_some()) {
+        return Copied::Yes;
+    }
+    // OSC 52, which also reaches the user's own machine from an SSH session.
+    let request = format!("\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text));
+    let is_capable =
+        io::stderr().is_terminal() && std::env::var("TERM").is_ok_and(|it| it != "dumb");
+    match is_capable && io::stderr().write_all(request.as_bytes()).is_ok() {
+        true => Copied::AskedTerminal,
+        false => Copied::No,
+    }
+}
+
+/// Not through a launcher, which would kill the child that these tools leave to hold the text.
+fn run(tool: &str, arguments: &[&str], text: &str) -> Option<()> {
+    let bytes: Vec<u8> = match tool {
+        // It would read UTF-8 in the console's code page.
+        "clip.exe" if !text.is_ascii() => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ => text.into(),
+    };
+    let mut command = Command::new(judge_process::locate(tool)?);
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut child = command.spawn().ok()?;
+    let mut stdin = child.stdin.take()?;
+    thread::spawn(move || stdin.write_all(&bytes));
+    let deadline = Instant::now() + PATIENCE;
+    while Instant::now() < deadline && !judge_process::interrupted() {
+        if let Some(status) = child.try_wait().ok()? {
+            return status.success().then_some(());
+        }
+        thread::sleep(Duration::from_millis(5));
+    }
+    _ = child.kill();
+    _ = child.wait();
+    None
+}
