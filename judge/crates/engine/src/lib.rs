@@ -4,6 +4,7 @@ pub mod build;
 mod checker;
 pub mod generate;
 pub mod judge;
+pub mod pool;
 pub mod shard;
 pub mod stress;
 pub mod tools;

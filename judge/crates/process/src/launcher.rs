@@ -36,7 +36,7 @@ pub struct Launcher {
     terse: bool,
     /// A run was started and its end has not been heard.
     unfinished: Option<PathBuf>,
-    pub(super) cancel: Cancel,
+    pub cancel: Cancel,
 }
 
 impl Launcher {

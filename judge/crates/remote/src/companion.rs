@@ -192,7 +192,7 @@ mod tests {
             ("https://codeforces.com/group/x1/contest/7/problem/A2", "cf-7-a2"),
             ("https://atcoder.jp/contests/abc300/tasks/abc300_a", "abc300-a"),
             ("https://open.kattis.com/contests/x/problems/hello", "hello"),
-            ("https://cses.fi/problemset/sent/1068/", "cses-1068"),
+            ("https://cses.fi/problemset/task/1068/", "cses-1068"),
             ("https://www.luogu.com.cn/problem/P1001#submit", "luogu-p1001"),
             ("https://acm.hdu.edu.cn/showproblem.php?pid=1010", "hdu-1010"),
             ("https://acm.hdu.edu.cn/contest/problem?cid=9&pid=1010", "b-bobs-title"),

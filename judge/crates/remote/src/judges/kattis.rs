@@ -69,7 +69,7 @@ impl Account {
         let submit = address("submissionurl", "submit")?;
         let submissions = address("submissionsurl", "submissions")?;
         if !submit.has_origin_of(&login) || !submissions.has_origin_of(&login) {
-            return Err(invalid("has addresses on several judges, and a login is for one".into()));
+            return Err(invalid("has addresses on several sites, and a login is for one".into()));
         }
         Ok(Self { path, user, secret, login, submit, submissions })
     }

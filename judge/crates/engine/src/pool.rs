@@ -1,0 +1,133 @@
+//! The workers. Whatever runs a program, a compiler too, holds a slot, and there are `-j` slots.
+
+use std::num::NonZeroUsize;
+use std::ops::{Deref, DerefMut};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use judge_model::{Error, Result};
+use judge_process::{Cancel, Launcher};
+
+/// Every thread is started at once, so a vast `-j` is cut to this.
+const MOST_WORKERS: usize = 512;
+
+pub struct Pool {
+    threads: rayon::ThreadPool,
+    slots: Slots,
+    /// Starting a launcher costs as much as ten runs.
+    idle: Mutex<Vec<Launcher>>,
+}
+
+impl Pool {
+    /// The default is one worker for each core.
+    pub fn new(workers: Option<NonZeroUsize>) -> Result<Self> {
+        let workers = workers.or(std::thread::available_parallelism().ok());
+        let size = workers.map_or(1, usize::from).min(MOST_WORKERS);
+        let threads =
+            rayon::ThreadPoolBuilder::new().num_threads(size).build().map_err(|cause| {
+                Error::new(format!("cannot start {size} workers: {cause}"))
+                    .help("raise `ulimit -u`, or use a lower -j")
+            })?;
+        let slots = Slots { free: Mutex::new(size), turn: Mutex::default(), freed: Condvar::new() };
+        Ok(Self { threads, slots, idle: Mutex::default() })
+    }
+
+    pub fn size(&self) -> usize {
+        self.threads.current_num_threads()
+    }
+
+    pub fn slots(&self) -> &Slots {
+        &self.slots
+    }
+
+    /// Runs `start` on this thread, and waits for all that it spawns.
+    pub fn scope<'s, R>(&self, start: impl FnOnce(&rayon::ScopeFifo<'s>) -> R) -> R {
+        self.threads.in_place_scope_fifo(start)
+    }
+
+    /// What `work` makes of each item. The items are started in order.
+    pub fn map<T: Sync, R: Send + Sync>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
+        let made: Vec<OnceLock<R>> = items.iter().map(|_| OnceLock::new()).collect();
+        let next = AtomicUsize::new(0);
+        self.threads.broadcast(|_| {
+            while let index = next.fetch_add(1, SeqCst)
+                && let Some(item) = items.get(index)
+            {
+                _ = made[index].set(work(item));
+            }
+        });
+        made.into_iter().filter_map(OnceLock::into_inner).collect()
+    }
+
+    /// Lends a launcher, whose runs `cancel` stops.
+    pub fn launcher(&self, cancel: &Cancel) -> Result<Lent<'_>> {
+        let idle = lock(&self.idle).pop();
+        let mut launcher = idle.map_or_else(|| Launcher::new(cancel), Ok)?;
+        launcher.cancel = cancel.clone();
+        Ok(Lent { pool: self, launcher: Some(launcher), is_sound: true })
+    }
+}
+
+pub struct Lent<'a> {
+    pool: &'a Pool,
+    launcher: Option<Launcher>,
+    /// After trouble the launcher may be gone, which should cost one run and not the rest.
+    pub is_sound: bool,
+}
+
+impl Deref for Lent<'_> {
+    type Target = Launcher;
+
+    fn deref(&self) -> &Launcher {
+        self.launcher.as_ref().expect("it is taken only when it is dropped")
+    }
+}
+
+impl DerefMut for Lent<'_> {
+    fn deref_mut(&mut self) -> &mut Launcher {
+        self.launcher.as_mut().expect("it is taken only when it is dropped")
+    }
+}
+
+impl Drop for Lent<'_> {
+    fn drop(&mut self) {
+        let launcher = self.launcher.take().filter(|it| self.is_sound && !it.cancel.is_set());
+        lock(&self.pool.idle).extend(launcher);
+    }
+}
+
+pub struct Slots {
+    free: Mutex<usize>,
+    /// Held while waiting, so that one who needs every slot is not overtaken for ever.
+    turn: Mutex<()>,
+    freed: Condvar,
+}
+
+impl Slots {
+    /// Waits for `count` slots, which is at most the pool's size. The caller holds none.
+    pub fn take(&self, count: usize) -> Taken<'_> {
+        let _turn = lock(&self.turn);
+        let free = self.freed.wait_while(lock(&self.free), |free| *free < count);
+        *free.unwrap_or_else(PoisonError::into_inner) -= count;
+        Taken(self, count)
+    }
+}
+
+pub struct Taken<'a>(&'a Slots, usize);
+
+impl Drop for Taken<'_> {
+    fn drop(&mut self) {
+        *lock(&self.0.free) += self.1;
+        self.0.freed.notify_one();
+    }
+}
+
+/// A worker that panicked has already failed the run, so what it left half done is no matter.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
