@@ -75,6 +75,6 @@ impl Toolchain {
             Error::new(format!("cannot find `{tool}`")).help("install Rust, and put it on PATH")
         })?;
         let execution = Execution::new(&Program::new(executable), Budget::build(TIME_LIMIT));
-        self.0.capture(&execution.args(arguments.iter().cloned()).in_folder(folder), None)
+        self.0.capture(&execution.args(arguments.iter().cloned()).in_folder(folder))
     }
 }

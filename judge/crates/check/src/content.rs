@@ -10,7 +10,7 @@ use judge_model::{Bytes, Error, FileContext, Result};
 
 /// An input or answer, open, and in UTF-8 if it was in UTF-16.
 pub struct TestFile {
-    pub file: File,
+    file: File,
     /// The original, or a decoded copy.
     pub path: PathBuf,
     pub size: Bytes,

@@ -1,7 +1,6 @@
 //! The programs that make a case: generator, validators and reference. Their failure is an error.
 
 use std::fmt;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use judge_check::TestFile;
@@ -174,24 +173,19 @@ impl Tool {
     /// What a generator prints for `seed`.
     pub fn generate(&self, launcher: &mut Launcher, seed: u64) -> Result<Vec<u8>> {
         let execution = self.execution().args([seed.to_string()]);
-        self.output(launcher, &execution, None).map_err(|error| error.at(format!("seed {seed}")))
+        self.output(launcher, &execution).map_err(|error| error.at(format!("seed {seed}")))
     }
 
     /// What a reference prints for `input`.
     pub fn answer(&self, launcher: &mut Launcher, input: &Path) -> Result<Vec<u8>> {
         let copy = launcher.scratch().join("answered");
         let input = TestFile::open(input, &copy)?.without_bom(&copy)?;
-        self.output(launcher, &self.execution(), Some(&input.file))
+        self.output(launcher, &self.execution().reading(input.path))
     }
 
     /// What it prints in a run that ends well. `execution` starts as [`Tool::execution`].
-    pub fn output(
-        &self,
-        launcher: &mut Launcher,
-        execution: &Execution,
-        stdin: Option<&File>,
-    ) -> Result<Vec<u8>> {
-        let (run, output) = launcher.capture(execution, stdin)?;
+    pub fn output(&self, launcher: &mut Launcher, execution: &Execution) -> Result<Vec<u8>> {
+        let (run, output) = launcher.capture(execution)?;
         if !run.succeeded() {
             return Err(Error::new(format!("{self} {}", run.failure())));
         }

@@ -1,7 +1,7 @@
 //! The judge's side of a launcher: starts a run, and drains its output until it has ended.
 
 use std::fs::{self, File};
-use std::io::{self, PipeReader, Read};
+use std::io::{self, PipeReader, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
@@ -16,7 +16,7 @@ use tempfile::TempDir;
 
 use super::supervisor::{LAUNCHER_FLAG, UNMEASURED_FLAG};
 use super::wire::{self, Notice, Order};
-use super::{Cancel, Ending, Execution, Limit, Run, Stderr, system};
+use super::{Cancel, Ending, Execution, Limit, Run, Stderr, Stdin, Stdout, system};
 
 /// How soon a cancellation is noticed.
 pub(super) const PULSE: Duration = Duration::from_millis(25);
@@ -91,39 +91,63 @@ impl Launcher {
         self.scratch.path()
     }
 
-    /// Runs a program to its end, handing its output to `sink` piece by piece.
-    /// An error is the judge's own trouble, or a cancellation.
-    pub fn run(
+    /// Runs a program to its end. An error is the judge's own trouble, or a cancellation.
+    pub fn run(&mut self, execution: &Execution) -> Result<Run> {
+        self.stream(execution, &mut |_| Ok(()))
+    }
+
+    /// As [`Launcher::run`], keeping the whole output.
+    pub fn capture(&mut self, execution: &Execution) -> Result<(Run, Vec<u8>)> {
+        let mut output = Vec::new();
+        let run = self.stream(execution, &mut |bytes| output.write_all(bytes).map_err(lost))?;
+        Ok((run, output))
+    }
+
+    /// As [`Launcher::run`], handing the output to `sink` piece by piece.
+    pub fn stream(
         &mut self,
         execution: &Execution,
-        stdin: Option<&File>,
         sink: &mut dyn FnMut(&[u8]) -> Result<()>,
     ) -> Result<Run> {
+        let stdin = match &execution.stdin {
+            Stdin::Empty => File::open("/dev/null").on("open", Path::new("/dev/null"))?,
+            // Opening a named pipe would wait for ever.
+            Stdin::File(path) if path.metadata().on("read", path)?.is_file() => {
+                File::open(path).on("read", path)?
+            }
+            Stdin::File(path) => {
+                return Err(Error::new(format!("{} is not a regular file", shown(path))));
+            }
+        };
+        let sink: &mut dyn FnMut(&[u8]) -> Result<()> = match &execution.stdout {
+            Stdout::Sink => sink,
+            Stdout::File(path) => {
+                let mut file = File::create(path).on("write", path)?;
+                &mut move |bytes| file.write_all(bytes).on("write", path)
+            }
+        };
         let (stdout, their_stdout) = pipe()?;
         let (stderr, their_stderr) = pipe()?;
-        let stdin = match stdin {
-            Some(file) => file,
-            None => &File::open("/dev/null").on("open", Path::new("/dev/null"))?,
-        };
         self.start(execution, [stdin.as_fd(), their_stdout.as_fd(), their_stderr.as_fd()], false)?;
         // Our write ends stay open, so the pipes are ready only when they hold something.
         let run = self.drain(&stdout, &stderr, execution.budget.output, sink);
+        let run = run.and_then(|run| self.keep_files(execution).map(|()| run));
         self.settle();
         run
     }
 
-    /// As [`Launcher::run`], keeping the whole output.
-    pub fn capture(
-        &mut self,
-        execution: &Execution,
-        stdin: Option<&File>,
-    ) -> Result<(Run, Vec<u8>)> {
-        let mut output = Vec::new();
-        let run = self.run(execution, stdin, &mut |bytes| {
-            output.extend_from_slice(bytes);
-            Ok(())
-        })?;
-        Ok((run, output))
+    fn keep_files(&self, execution: &Execution) -> Result<()> {
+        for (name, to) in &execution.kept_files {
+            let from = execution.folder.as_ref().unwrap_or(&self.folder).join(name);
+            _ = fs::remove_file(to);
+            // A link could pass the answer file off as the program's own.
+            if from.symlink_metadata().is_ok_and(|it| it.is_file())
+                && fs::rename(&from, to).is_err()
+            {
+                fs::copy(&from, to).on("write", to)?;
+            }
+        }
+        Ok(())
     }
 
     fn drain(

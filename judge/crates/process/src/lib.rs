@@ -27,7 +27,7 @@ use std::path::{Path, PathBuf};
 pub use compiler::BuildFailure;
 pub use dialogue::{Dialogue, Party, converse};
 pub use launcher::Launcher;
-pub use run::{Budget, Ending, Execution, Limit, Run, Stderr};
+pub use run::{Budget, Ending, Execution, Limit, Run, Stderr, Stdin, Stdout};
 pub use signals::{Cancel, catch_interrupts, die_if_terminated, interrupted, resumptions};
 pub use supervisor::serve_if_launcher;
 pub use system::stay_small;

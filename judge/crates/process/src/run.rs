@@ -17,8 +17,34 @@ pub struct Execution {
     /// `None` is the launcher's scratch folder, which is emptied after the run.
     pub folder: Option<PathBuf>,
     /// Folders whose files are copied into the scratch folder first. A later one wins.
+    #[serde(skip)]
     pub attached_files: Vec<PathBuf>,
+    /// Files to keep: a name in the working folder, and the path that the file is moved to.
+    /// If the run leaves no regular file of that name, nothing is at that path afterwards.
+    #[serde(skip)]
+    pub kept_files: Vec<(PathBuf, PathBuf)>,
+    #[serde(skip)]
+    pub stdin: Stdin,
+    #[serde(skip)]
+    pub stdout: Stdout,
     pub budget: Budget,
+}
+
+#[derive(Debug, Clone, Default)]
+pub enum Stdin {
+    #[default]
+    Empty,
+    /// A regular file, byte for byte.
+    File(PathBuf),
+}
+
+#[derive(Debug, Clone, Default)]
+pub enum Stdout {
+    /// Handed to the caller's sink, or dropped if the caller gives none.
+    #[default]
+    Sink,
+    /// Written to this file, which is replaced.
+    File(PathBuf),
 }
 
 /// The points at which a run is killed.
@@ -74,9 +100,24 @@ impl Budget {
 
 impl Execution {
     pub fn new(program: &Program, budget: Budget) -> Self {
-        let words = program.command_line(budget.memory);
-        let attached_files = Vec::from_iter(program.beside.clone());
-        Self { words, env: Vec::new(), folder: program.folder.clone(), attached_files, budget }
+        Self {
+            words: program.command_line(budget.memory),
+            env: Vec::new(),
+            folder: program.folder.clone(),
+            attached_files: Vec::from_iter(program.beside.clone()),
+            kept_files: Vec::new(),
+            stdin: Stdin::Empty,
+            stdout: Stdout::Sink,
+            budget,
+        }
+    }
+
+    pub fn reading(self, file: impl Into<PathBuf>) -> Self {
+        Self { stdin: Stdin::File(file.into()), ..self }
+    }
+
+    pub fn writing(self, file: impl Into<PathBuf>) -> Self {
+        Self { stdout: Stdout::File(file.into()), ..self }
     }
 
     pub fn args(mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {

@@ -84,7 +84,7 @@ impl Call<'_> {
             let Some(execution) = self.execution(pending)? else { return Ok(()) };
             let (mut progress, mut unread, started) =
                 (Progress::default(), Vec::new(), SystemTime::now());
-            let run = launcher.run(&execution, None, &mut |bytes| {
+            let run = launcher.stream(&execution, &mut |bytes| {
                 unread.extend_from_slice(bytes);
                 while let Some(end) = memchr::memchr(b'\n', &unread) {
                     if let Ok(message) = serde_json::from_slice(&unread[..end]) {

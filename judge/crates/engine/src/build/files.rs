@@ -251,7 +251,7 @@ impl Job<'_> {
 
     /// Returns what a compiler printed on stdout.
     fn run(&self, execution: &Execution, out: &Path) -> Result<String, BuildFailure> {
-        let (run, stdout) = Launcher::for_compilers(self.cancel)?.capture(execution, None)?;
+        let (run, stdout) = Launcher::for_compilers(self.cancel)?.capture(execution)?;
         let stdout = String::from_utf8_lossy(&stdout).into_owned();
         match run.ending {
             Ending::Exited(0) => Ok(stdout),
@@ -293,7 +293,7 @@ impl Job<'_> {
         let mut text = String::new();
         if let Some(program) = row.version.first().and_then(judge_process::locate) {
             let execution = self.execution(program).args(&row.version[1..]);
-            let (run, stdout) = Launcher::for_compilers(self.cancel)?.capture(&execution, None)?;
+            let (run, stdout) = Launcher::for_compilers(self.cancel)?.capture(&execution)?;
             text = String::from_utf8_lossy(&stdout).into_owned() + &run.stderr.text();
         }
         Ok(row.installed.get_or_init(|| text))

@@ -3,10 +3,10 @@
 mod answerless;
 mod score;
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use judge_model::{CaseScore, Error, FileContext, Limits, Program, Protocol, Result, text};
+use judge_model::{CaseScore, Error, Limits, Program, Protocol, Result, text};
 use judge_process::{Budget, Ending, Execution, Launcher, Run};
 
 /// What a checker or interactor made of an output, with its message. Its own failure is an error.
@@ -62,10 +62,12 @@ impl Call<'_> {
     }
 
     pub fn check(&self, launcher: &mut Launcher, checker: &Program) -> Result<Ruling> {
-        let stdin = (self.protocol == Protocol::Kattis).then(|| File::open(self.output));
-        let stdin = stdin.transpose().on("read", self.output)?;
+        let mut execution = self.execution(checker);
+        if self.protocol == Protocol::Kattis {
+            execution = execution.reading(self.output);
+        }
         let mut stdout = Vec::new();
-        let run = launcher.run(&self.execution(checker), stdin.as_ref(), &mut |bytes| {
+        let run = launcher.stream(&execution, &mut |bytes| {
             stdout.extend(bytes.iter().take(4096 - stdout.len()));
             Ok(())
         })?;
@@ -191,7 +193,7 @@ pub fn validate(
 ) -> Result<Option<String>> {
     let copy = launcher.scratch().join("validated");
     let input = judge_check::TestFile::open(input, &copy)?.without_bom(&copy)?;
-    let run = launcher.run(validator, Some(&input.file), &mut |_| Ok(()))?;
+    let run = launcher.run(&validator.clone().reading(input.path))?;
     let failed = || Error::new(format!("the validator {}", run.failure()));
     match (protocol, run.ending) {
         (_, ending) if accepts(protocol, ending) => Ok(None),

@@ -119,7 +119,7 @@ impl Maker<'_> {
             let written = folder.join("written");
             fs::create_dir(&written).on("create", &written)?;
             let execution = tool.execution().args(&generation.args).in_folder(written);
-            run(launcher, tool, &execution, None, &folder.join("input"))
+            run(launcher, tool, &execution.writing(folder.join("input")))
                 .map_err(|error| error.at(format_args!("with the arguments `{}`", words.join(" "))))
         })?;
 
@@ -151,7 +151,7 @@ impl Maker<'_> {
             let budget = Budget { stack: Some(Bytes::mib(1024)), ..Budget::tool(&LIMITS) };
             let execution = Execution { budget, ..solution.execution() };
             match interactor {
-                None => run(launcher, solution, &execution, Some(&input.file), &answer),
+                None => run(launcher, solution, &execution.reading(input.path).writing(answer)),
                 Some(it) => self.converse(
                     launcher,
                     (solution, &execution),
@@ -252,15 +252,7 @@ fn key_of(tools: &[&Tool]) -> Result<Digest> {
     Ok(key)
 }
 
-/// Runs `tool` with its stdout in the file `to`.
-fn run(
-    launcher: &mut Launcher,
-    tool: &Tool,
-    execution: &Execution,
-    stdin: Option<&File>,
-    to: &Path,
-) -> Result<()> {
-    let mut file = File::create(to).on("write", to)?;
-    let run = launcher.run(execution, stdin, &mut |bytes| file.write_all(bytes).on("write", to))?;
+fn run(launcher: &mut Launcher, tool: &Tool, execution: &Execution) -> Result<()> {
+    let run = launcher.run(execution)?;
     if run.succeeded() { Ok(()) } else { Err(Error::new(format!("{tool} {}", run.failure()))) }
 }

@@ -173,7 +173,8 @@ impl Worker {
     fn run(&mut self, pass: &Pass) -> Result<Seen> {
         let compared = pass.answer.filter(|_| pass.setup.checkers.is_empty());
         let mut capture = Capture::new(compared, pass.call.output);
-        let run = self.launcher.run(&pass.execution(), Some(&pass.input.file), &mut |bytes| {
+        let execution = pass.execution().reading(&pass.input.path);
+        let run = self.launcher.stream(&execution, &mut |bytes| {
             self.printed.iter_mut().for_each(|digest| digest.update(bytes));
             capture.push(bytes)
         })?;

@@ -40,7 +40,7 @@ pub fn record(rig: &mut Rig, generator: &Tool, seed: u64) -> Result<Recording> {
     let [recorded, given] =
         ["recorded", "replayed"].map(|name| rig.launcher().scratch().join(name));
     let execution = generator.execution().args([seed.to_string()]).env("JUDGE_RECORD", &recorded);
-    let (run, input) = rig.launcher().capture(&execution, None)?;
+    let (run, input) = rig.launcher().capture(&execution)?;
     let choices = take_choices(&recorded).filter(|_| run.succeeded()).unwrap_or_default();
     let mut execution = execution.env("JUDGE_REPLAY", &given);
     // A generator that draws until a value fits may never end on other choices.
@@ -53,7 +53,7 @@ impl Recording {
     fn replay(&self, launcher: &mut Launcher, choices: &[u64]) -> Option<Replay> {
         let lines: String = choices.iter().map(|choice| format!("{choice}\n")).collect();
         fs::write(&self.given, lines).ok()?;
-        let ran = launcher.capture(&self.execution, None);
+        let ran = launcher.capture(&self.execution);
         // Writing over the old files would make ext4 flush the new ones.
         _ = fs::remove_file(&self.given);
         let (run, input) = ran.ok()?;
