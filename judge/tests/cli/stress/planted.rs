@@ -36,10 +36,23 @@ fn copy_of_the_problems() -> Contest {
     contest
 }
 
+/// The problem's real solution as one file, with its modules filled in.
+fn solution(id: &str) -> String {
+    let folder = repository().join("solutions/src/bin").join(id);
+    if !folder.is_dir() {
+        return fs::read_to_string(folder.with_extension("rs")).unwrap();
+    }
+    let read = |name: &str| fs::read_to_string(folder.join(format!("{name}.rs"))).unwrap();
+    let fill_in = |line: &str| match line.strip_prefix("mod ").and_then(|l| l.strip_suffix(';')) {
+        Some(name) => format!("mod {name} {{\n{}}}\n", read(name)),
+        None => format!("{line}\n"),
+    };
+    read("main").lines().map(fill_in).collect()
+}
+
 /// The problem's real solution with one edit.
 fn edited([id, name, right, wrong]: [&str; 4]) -> String {
-    let source = fs::read_to_string(repository().join(format!("solutions/src/bin/{id}.rs")));
-    let source = source.unwrap();
+    let source = solution(id);
     assert_eq!(source.matches(right).count(), 1, "{name} no longer applies");
     source.replace(right, wrong)
 }
