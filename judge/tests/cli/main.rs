@@ -14,6 +14,7 @@ mod import;
 mod languages;
 mod packages;
 mod passes;
+mod released;
 mod remote;
 mod reports;
 mod scaffold;

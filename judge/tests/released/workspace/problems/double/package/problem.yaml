@@ -1,0 +1,4 @@
+name: Double
+limits:
+  memory: 512
+validator_flags: float_tolerance 0.01

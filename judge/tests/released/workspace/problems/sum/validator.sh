@@ -1,0 +1,1 @@
+read -r a b && test "$a" -ge 0 && test "$b" -ge 0

@@ -1,0 +1,3 @@
+fn main() {
+    solutions::run(|input, output| writeln!(output, "{}", input.read_line()?));
+}
