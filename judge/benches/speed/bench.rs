@@ -1,23 +1,59 @@
 //! A folder to measure in, and the stopwatch.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use serde_json::Value;
 use tempfile::TempDir;
 
 pub const WORKERS: usize = 2;
 
-pub struct Bench(TempDir);
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(3).unwrap()
+}
+
+/// A command without the variables that `cargo bench` sets for its own package.
+fn outside_cargo(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    // Build scripts watch these, so another cargo would take its crates for stale.
+    for (name, _) in std::env::vars_os() {
+        let text = name.to_string_lossy();
+        if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+            command.env_remove(&name);
+        }
+    }
+    // Cargo's library path would slow every start alike, and so flatter each ratio.
+    command.env_remove("LD_LIBRARY_PATH");
+    command
+}
+
+/// Builds the binary that `cargo run -p judge` runs, and gives its path.
+pub fn build_judge() -> PathBuf {
+    let mut cargo = outside_cargo("cargo");
+    cargo.args(["build", "-p", "judge", "--message-format=json-render-diagnostics"]);
+    let built = cargo.current_dir(repository()).stderr(Stdio::inherit()).output().unwrap();
+    assert!(built.status.success(), "the judge does not build");
+    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
+    let mut binaries = messages.flatten().filter(|message| message["target"]["name"] == "judge");
+    binaries.find_map(|message| message["executable"].as_str().map(PathBuf::from)).unwrap()
+}
+
+pub struct Bench {
+    folder: TempDir,
+    judge: PathBuf,
+}
 
 impl Bench {
     /// Holds the C programs, each compiled beside its source.
-    pub fn new() -> Self {
-        let bench = Self(tempfile::tempdir().unwrap());
+    pub fn new(judge: &Path) -> Self {
+        let bench = Self { folder: tempfile::tempdir().unwrap(), judge: judge.to_owned() };
         for (name, source) in [
             ("copy", include_str!("programs/copy.c")),
+            ("compiler", include_str!("programs/compiler.c")),
             ("generate", include_str!("programs/generate.c")),
             ("floats", include_str!("programs/floats.c")),
         ] {
@@ -28,7 +64,7 @@ impl Bench {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     /// Piece by piece: a child's peak memory starts from this process's.
@@ -40,18 +76,17 @@ impl Bench {
     }
 
     /// `words` is split at spaces.
-    pub fn command(&self, program: &str, words: &str) -> Command {
-        let mut command = Command::new(program);
+    pub fn command(&self, program: impl AsRef<OsStr>, words: &str) -> Command {
+        let mut command = outside_cargo(program);
         command.args(words.split_whitespace()).current_dir(self.path(""));
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        command.env("XDG_CACHE_HOME", self.path("cache")).env_remove("CARGO_TARGET_DIR");
-        // Cargo's library path would slow every start alike, and so flatter each ratio.
-        command.env_remove("LD_LIBRARY_PATH");
+        command.env("XDG_CACHE_HOME", self.path("cache"));
+        command.env_remove("CARGO_TARGET_DIR").env_remove("CARGO_BUILD_BUILD_DIR");
         command
     }
 
     pub fn judge(&self, words: &str) -> Command {
-        self.command(env!("CARGO_BIN_EXE_judge"), words)
+        self.command(&self.judge, words)
     }
 }
 
@@ -74,6 +109,26 @@ pub fn peak_memory(command: &mut Command) -> f64 {
     };
     assert_eq!(status, 0, "{command:?}");
     usage.ru_maxrss as f64 / if cfg!(target_vendor = "apple") { 1_048_576.0 } else { 1024.0 }
+}
+
+/// The CPU time of all of a command's threads, and none of its children. It needs Linux.
+pub fn own_cpu(command: &mut Command) -> Duration {
+    let mut child = command.spawn().unwrap();
+    // SAFETY: all zeros is a valid `siginfo_t`, and the pointer outlives the call.
+    let (waited, ticks_a_second) = unsafe {
+        let mut ending: libc::siginfo_t = std::mem::zeroed();
+        // Not reaped yet, so that its figures stay in /proc. `wait4` would add its children's.
+        let flags = libc::WEXITED | libc::WNOWAIT;
+        (
+            libc::waitid(libc::P_PID, child.id(), &mut ending, flags),
+            libc::sysconf(libc::_SC_CLK_TCK),
+        )
+    };
+    let status = fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
+    assert!(waited == 0 && child.wait().unwrap().success(), "{command:?}");
+    let user_and_system = status.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
+    let ticks: f64 = user_and_system.map(|ticks| ticks.parse::<f64>().unwrap()).sum();
+    Duration::from_secs_f64(ticks / ticks_a_second as f64)
 }
 
 /// Each contender's median. They take turns, so that a slow spell of the machine hits all alike,

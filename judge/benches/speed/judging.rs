@@ -8,6 +8,7 @@ use crate::table::Table;
 use crate::{floor, peers};
 
 const MILLION: usize = 1_000_000;
+const MODES: [&str; 3] = ["exact", "lines", "tokens"];
 
 fn command(bench: &Bench, folder: &str, flags: &str) -> std::process::Command {
     bench.judge(&format!("-j{WORKERS} --solution copy.c --tests {folder} {flags}"))
@@ -46,19 +47,12 @@ pub fn tiny(bench: &Bench, table: &mut Table) {
 }
 
 pub fn large(bench: &Bench, table: &mut Table) {
-    const MODES: [&str; 3] = ["exact", "lines", "tokens"];
     write_cases(bench, "large", 8, 2 * MILLION);
-    for case in 0..8 {
-        bench.write(&format!("crlf/{case}.out"), numbers(case, 2 * MILLION, "\r\n"));
-        let [from, to] = ["large", "crlf"].map(|folder| bench.path(&format!("{folder}/{case}.in")));
-        fs::hard_link(from, to).unwrap();
-    }
     let in_mode = |mode: usize| passing(bench, "large", &format!("--compare {}", MODES[mode]));
-    let [floor, crlf, times @ ..] = in_turns(
+    let [floor, times @ ..] = in_turns(
         11,
         [
             &mut || floor::cases(bench, "large", 8),
-            &mut || passing(bench, "crlf", ""),
             &mut || in_mode(0),
             &mut || in_mode(1),
             &mut || in_mode(2),
@@ -68,18 +62,75 @@ pub fn large(bench: &Bench, table: &mut Table) {
         table.ratio(&format!("8 cases of 20 MB, `{mode}`"), time, ("floor", floor), Some(1.5));
     }
     peers::compare(bench, table, "large", 8);
-    table.ratio("8 cases of 20 MB, CRLF in the answers", crlf, ("floor", floor), None);
 
     write_cases(bench, "huge", 2, 20 * MILLION);
-    for (size, folders) in [(20, &["large", "crlf"][..]), (200, &["huge"])] {
-        let runs = folders.iter().flat_map(|folder| MODES.map(|mode| (*folder, mode)));
-        let peak = runs
-            .filter(|&run| run != ("crlf", "exact"))
-            .map(|(folder, mode)| command(bench, folder, &format!("--compare {mode}")))
-            .map(|mut command| peak_memory(&mut command))
-            .fold(0.0, f64::max);
+    for (size, folder) in [(20, "large"), (200, "huge")] {
+        let peak = highest_peak(bench, &[folder], &MODES);
         table.memory(&format!("Peak memory at {size} MB a case"), peak, 10.0);
     }
+}
+
+fn highest_peak(bench: &Bench, folders: &[&str], modes: &[&str]) -> f64 {
+    let runs = folders.iter().flat_map(|folder| modes.iter().map(move |mode| (folder, mode)));
+    runs.map(|(folder, mode)| {
+        peak_memory(&mut command(bench, folder, &format!("--compare {mode}")))
+    })
+    .fold(0.0, f64::max)
+}
+
+/// Writes the same cases to `plain`, to `blanks` with a blank at the end of each line of the
+/// output, and to `crlf` with CRLF in the answers.
+fn write_line_ends(bench: &Bench, [plain, blanks, crlf]: [&str; 3], cases: usize, lines: usize) {
+    write_cases(bench, plain, cases, lines);
+    for case in 0..cases {
+        for (folder, changed, end, kept) in
+            [(blanks, "in", " \n", "out"), (crlf, "out", "\r\n", "in")]
+        {
+            bench.write(&format!("{folder}/{case}.{changed}"), numbers(case, lines, end));
+            let [from, to] = [plain, folder].map(|at| bench.path(&format!("{at}/{case}.{kept}")));
+            fs::hard_link(from, to).unwrap();
+        }
+    }
+}
+
+pub fn line_ends(bench: &Bench, table: &mut Table) {
+    let (large, huge) = (["plain", "blanks", "crlf"], ["huge", "huge-blanks", "huge-crlf"]);
+    write_line_ends(bench, large, 8, 2 * MILLION);
+    let [floor, blanks, crlf] = in_turns(
+        11,
+        [
+            &mut || floor::cases(bench, "plain", 8),
+            &mut || passing(bench, "blanks", ""),
+            &mut || passing(bench, "crlf", ""),
+        ],
+    );
+    for (what, time) in [("a blank at each line's end", blanks), ("CRLF in the answers", crlf)] {
+        table.ratio(&format!("8 cases of 20 MB, {what}"), time, ("floor", floor), Some(3.0));
+    }
+
+    write_line_ends(bench, huge, 1, 20 * MILLION);
+    for (size, folders) in [(20, large), (200, huge)] {
+        let peak = highest_peak(bench, &folders[1..], &MODES[1..]);
+        table.memory(&format!("Peak memory with either, at {size} MB a case"), peak, 10.0);
+    }
+}
+
+pub fn groups(bench: &Bench, table: &mut Table) {
+    time(&mut bench.judge("init ."), 0);
+    let mut settings = String::new();
+    let names: Vec<String> = (0..200).map(|group| format!("g{group}")).collect();
+    for (index, name) in names.iter().enumerate() {
+        write_cases(bench, &format!("testdata/p/{name}"), 100, 1);
+        let earlier = &names[..index];
+        settings += &format!("[[groups]]\nname = {name:?}\npoints = 1\nrequires = {earlier:?}\n");
+    }
+    let with = |settings: &str| {
+        bench.write("problems/p/problem.toml", [settings]);
+        time(&mut bench.judge(&format!("-j{WORKERS} p --solution copy.c")), 0)
+    };
+    let [plain, grouped] = in_turns(3, [&mut || with(""), &mut || with(&settings)]);
+    let work = "200 groups of 100 cases, each requiring all earlier ones";
+    table.ratio(work, grouped, ("no groups", plain), Some(1.3));
 }
 
 pub fn wrong(bench: &Bench, table: &mut Table) {

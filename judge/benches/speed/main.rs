@@ -1,7 +1,8 @@
-//! Measures the judge against its targets: `cargo bench -p judge [-- ROW…]`.
+//! Measures the judge against its targets: `cargo bench -p judge-speed [-- ROW…]`.
 //! `docs/performance.md` gives the method and the current figures.
 
 mod bench;
+mod building;
 mod floor;
 mod judging;
 mod peers;
@@ -15,14 +16,18 @@ use table::Table;
 
 type Row = fn(&Bench, &mut Table);
 
-const ROWS: [(&str, Row); 7] = [
+const ROWS: [(&str, Row); 11] = [
     ("tiny", judging::tiny),
     ("large", judging::large),
+    ("line-ends", judging::line_ends),
+    ("groups", judging::groups),
     ("wrong", judging::wrong),
     ("floats", judging::floats),
     ("no-op", workflow::no_op),
     ("watch", workflow::watch),
     ("stress", workflow::stress),
+    ("many-problems", workflow::many_problems),
+    ("build", building::build),
 ];
 
 fn main() -> ExitCode {
@@ -37,10 +42,11 @@ fn main() -> ExitCode {
         eprintln!("error: there is no row `{unknown}`\n  help: use {}", names.join(", "));
         return ExitCode::from(2);
     }
+    let judge = bench::build_judge();
     let mut table = Table::new();
     for (name, row) in ROWS {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
-            row(&Bench::new(), &mut table);
+            row(&Bench::new(&judge), &mut table);
         }
     }
     if table.missed { ExitCode::FAILURE } else { ExitCode::SUCCESS }

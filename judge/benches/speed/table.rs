@@ -15,7 +15,7 @@ impl Table {
     /// `most` is the highest ratio that meets the target, if the row has one.
     pub fn ratio(&mut self, work: &str, time: Duration, base: (&str, Duration), most: Option<f64>) {
         let ratio = time.div_duration_f64(base.1);
-        let target = most.map(|most| self.target(ratio <= most, format!("≤ {most:.1}×")));
+        let target = most.map(|most| self.target(ratio <= most, format!("≤ {most:?}×")));
         row(work, time, base, ratio, &target.unwrap_or_default());
     }
 

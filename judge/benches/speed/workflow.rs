@@ -1,10 +1,11 @@
 //! The rows that a contestant waits for between edits.
 
+use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use crate::bench::{Bench, WORKERS, in_turns, time};
+use crate::bench::{Bench, WORKERS, in_turns, own_cpu, time};
 use crate::floor;
 use crate::table::Table;
 
@@ -21,18 +22,18 @@ fn solution(version: usize) -> String {
     )
 }
 
-fn workspace(bench: &Bench, problems: usize) {
-    time(&mut bench.judge("init ."), 0);
+fn workspace(bench: &Bench, root: &str, problems: usize) {
+    time(&mut bench.judge(&format!("init {root}")), 0);
     for problem in 0..problems {
-        bench.write(&format!("solutions/src/bin/p{problem}.rs"), [solution(0)]);
-        bench.write(&format!("problems/p{problem}/problem.toml"), ["time-limit = \"1s\"\n"]);
-        bench.write(&format!("testdata/p{problem}/1.in"), ["1\n"]);
-        bench.write(&format!("testdata/p{problem}/1.out"), ["1\n"]);
+        bench.write(&format!("{root}/solutions/src/bin/p{problem}.rs"), [solution(0)]);
+        bench.write(&format!("{root}/problems/p{problem}/problem.toml"), ["time-limit = \"1s\"\n"]);
+        bench.write(&format!("{root}/testdata/p{problem}/1.in"), ["1\n"]);
+        bench.write(&format!("{root}/testdata/p{problem}/1.out"), ["1\n"]);
     }
 }
 
 pub fn no_op(bench: &Bench, table: &mut Table) {
-    workspace(bench, 200);
+    workspace(bench, ".", 200);
     let [cargo, judged] = in_turns(
         31,
         [&mut || time(&mut bench.command("cargo", "build --release --bin p7"), 0), &mut || {
@@ -43,7 +44,7 @@ pub fn no_op(bench: &Bench, table: &mut Table) {
 }
 
 pub fn watch(bench: &Bench, table: &mut Table) {
-    workspace(bench, 1);
+    workspace(bench, ".", 1);
     let bundle = bench.judge("bundle p0 --edition 2021").stdout(Stdio::piped()).output().unwrap();
     bench.write("bundle.rs", [bundle.stdout]);
 
@@ -70,7 +71,7 @@ pub fn watch(bench: &Bench, table: &mut Table) {
 
 pub fn stress(bench: &Bench, table: &mut Table) {
     const ITERATIONS: usize = 2000;
-    workspace(bench, 1);
+    workspace(bench, ".", 1);
     // A solution may not be its own reference.
     bench.write("twin.c", ["#include \"copy.c\"\n"]);
     let mut stress = bench.judge(&format!(
@@ -80,4 +81,24 @@ pub fn stress(bench: &Bench, table: &mut Table) {
     let [floor, stressed] =
         in_turns(5, [&mut || floor::stress(bench, ITERATIONS), &mut || time(&mut stress, 0)]);
     table.rate("2,000 `stress` iterations", stressed, ("floor", floor), 0.7);
+}
+
+/// Real cargo lays out the build, but a stand-in for rustc makes each solution.
+pub fn many_problems(bench: &Bench, table: &mut Table) {
+    if !cfg!(target_os = "linux") {
+        return eprintln!("skipped many-problems: it needs Linux");
+    }
+    workspace(bench, "few", 250);
+    workspace(bench, "many", 2000);
+    let cold = |root: &str| {
+        let mut judge = bench.judge(&format!("-j{WORKERS}"));
+        judge.env("RUSTC_WRAPPER", bench.path("compiler"));
+        judge.env("STAND_IN_PROGRAM", bench.path("copy"));
+        let cpu = own_cpu(judge.current_dir(bench.path(root)));
+        fs::remove_dir_all(bench.path(root).join("target")).unwrap();
+        cpu
+    };
+    let [few, many] = in_turns(3, [&mut || cold("few"), &mut || cold("many")]);
+    let work = "The judge's own CPU in a cold build of 2,000 problems";
+    table.ratio(work, many, ("250", few), Some(10.0));
 }
