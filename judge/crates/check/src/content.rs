@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use judge_model::text::{self, BOM};
@@ -20,17 +19,17 @@ pub struct TestFile {
 impl TestFile {
     /// A file that needs decoding is copied to `copy`.
     pub fn open(path: &Path, copy: &Path) -> Result<Self> {
-        // Without O_NONBLOCK, opening a FIFO would wait for ever.
-        let mut options = File::options();
-        let file = options.read(true).custom_flags(libc::O_NONBLOCK).open(path).on("read", path)?;
-        let about = file.metadata().on("read", path)?;
+        // Asked first, because opening a named pipe would wait for ever.
+        let about = path.metadata().on("read", path)?;
         if !about.is_file() {
             return Err(Error::new(format!("{} is not a regular file", text::shown(path)))
                 .help("replace it with a file, or remove it"));
         }
+        let mut file = File::open(path).on("read", path)?;
         let mut start = [0; 3];
-        file.read_at(&mut start, 0).on("read", path)?;
+        file.read_exact(&mut start[..about.len().min(3) as usize]).on("read", path)?;
         if text::is_utf16(&start) {
+            file.rewind().on("read", path)?;
             return Self::create(copy, |to| text::decode_utf16(&file, to)).on("decode", path);
         }
         Ok(Self { file, path: path.to_owned(), size: Bytes(about.len()), has_bom: start == BOM })
@@ -130,7 +129,7 @@ impl Read for Content<'_> {
         let count = part.size().saturating_sub(offset).min(buffer.len() as u64) as usize;
         match part {
             _ if count == 0 => {}
-            Part::File(file, _) => file.read_exact_at(&mut buffer[..count], offset)?,
+            Part::File(file, _) => read_at(file, offset, &mut buffer[..count])?,
             Part::Memory(bytes) => {
                 buffer[..count].copy_from_slice(&bytes[offset as usize..][..count])
             }
@@ -138,6 +137,12 @@ impl Read for Content<'_> {
         self.start += count as u64;
         Ok(count)
     }
+}
+
+/// Moves the file's position, so one thread at a time may read a file.
+fn read_at(mut file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+    file.seek(io::SeekFrom::Start(offset))?;
+    file.read_exact(buffer)
 }
 
 /// Takes a program's output as it comes. While that equals the answer byte for byte, which is
@@ -175,7 +180,7 @@ impl<'a> Capture<'a> {
         {
             self.buffer.resize(self.buffer.len().max(bytes.len()), 0);
             let expected = &mut self.buffer[..bytes.len()];
-            answer.file.read_exact_at(expected, self.matched).on("read", &answer.path)?;
+            read_at(&answer.file, self.matched, expected).on("read", &answer.path)?;
             if expected == bytes {
                 self.matched += bytes.len() as u64;
                 return Ok(());
@@ -199,7 +204,8 @@ impl<'a> Capture<'a> {
             None => {
                 // Truncating the last run's file instead would make ext4 flush the new data.
                 _ = std::fs::remove_file(self.path);
-                self.file.insert(File::create_new(self.path).on("write", self.path)?)
+                let file = File::options().read(true).append(true).create_new(true).open(self.path);
+                self.file.insert(file.on("write", self.path)?)
             }
         };
         for part in [std::mem::take(&mut self.rest).as_slice(), bytes] {

@@ -3,8 +3,6 @@
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Component, Path, PathBuf};
 
 use judge_model::text::{escape, shown};
@@ -43,7 +41,7 @@ fn unpack(file: File, into: &Path, bounds: Bounds) -> Result<()> {
     fs::create_dir_all(into).on("create", into)?;
     let mut links = Vec::new();
     for (index, name) in entries {
-        let at_entry = |error: Error| error.at(escape(name.as_os_str().as_bytes()));
+        let at_entry = |error: Error| error.at(escape(name.as_os_str().as_encoded_bytes()));
         let mut entry = zip.by_index(index).map_err(unreadable).map_err(at_entry)?;
         let path = into.join(&name);
         let folder = if entry.is_dir() { &path } else { path.parent().unwrap_or(into) };
@@ -52,7 +50,7 @@ fn unpack(file: File, into: &Path, bounds: Bounds) -> Result<()> {
             let mut target = Vec::new();
             let read = entry.take(LONGEST_LINK).read_to_end(&mut target);
             read.map_err(unwritable).map_err(at_entry)?;
-            links.push((name, PathBuf::from(OsStr::from_bytes(&target))));
+            links.push((name, PathBuf::from(&*String::from_utf8_lossy(&target))));
         } else if !entry.is_dir() {
             let (size, mode) = (entry.size(), entry.unix_mode().unwrap_or(0));
             write(&mut entry, size, mode, &path).map_err(at_entry)?;
@@ -94,10 +92,10 @@ fn list(zip: &ZipArchive<BufReader<File>>, bounds: Bounds) -> Result<Vec<(usize,
 
 /// Writes no more than the `size` that the table of contents stated, and that was counted.
 fn write(content: &mut impl Read, size: u64, mode: u32, path: &Path) -> Result<()> {
-    let mode = if mode & 0o100 == 0 { 0o666 } else { 0o777 };
-    let mut options = File::options();
-    let mut file =
-        options.write(true).create_new(true).mode(mode).open(path).map_err(unwritable)?;
+    let mut file = File::create_new(path).map_err(unwritable)?;
+    if mode & 0o100 != 0 {
+        judge_process::make_executable(path).map_err(unwritable)?;
+    }
     let written = io::copy(&mut content.take(size), &mut file).map_err(unwritable)?;
     // Reading to the end is also what checks the CRC.
     if written < size || content.read(&mut [0]).map_err(unwritable)? > 0 {
@@ -110,8 +108,8 @@ fn link(root: &Path, links: &[(PathBuf, PathBuf)]) -> Result<()> {
     let leaves = |name: &Path| escapes(&name.to_string_lossy());
     for (name, target) in links {
         inside(&name.with_file_name("").join(target)).ok_or_else(|| leaves(name))?;
-        symlink(target, root.join(name))
-            .map_err(|cause| unwritable(cause).at(escape(name.as_os_str().as_bytes())))?;
+        judge_process::symlink(target, root.join(name))
+            .map_err(|cause| unwritable(cause).at(escape(name.as_os_str().as_encoded_bytes())))?;
     }
     // A chain of links can leave the folder although no single one seems to.
     let real_root = root.canonicalize().on("read", root)?;
@@ -140,7 +138,7 @@ pub fn inside(path: &Path) -> Option<PathBuf> {
 /// What an operating system or an archiver adds unasked.
 fn is_litter(name: &OsStr) -> bool {
     ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"].iter().any(|known| name == *known)
-        || name.as_bytes().starts_with(b"._")
+        || name.as_encoded_bytes().starts_with(b"._")
 }
 
 fn escapes(name: &str) -> Error {

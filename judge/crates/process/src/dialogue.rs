@@ -4,17 +4,16 @@
 //! side sees end of input, or a broken pipe, until the other has really ended.
 
 use std::collections::VecDeque;
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::AsFd;
+use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use judge_model::{Bytes, Result};
-use rustix::event::{PollFd, PollFlags};
-use rustix::time::ClockId;
+use judge_model::Result;
 
-use super::launcher::{CHUNK, PULSE, lost, pipe};
-use super::wire::{self, Order};
-use super::{Ending, Execution, Launcher, Limit, Run, Stderr, clock};
+use crate::execution::Execution;
+use crate::launcher::{Launcher, PULSE, Running, broken};
+use crate::os::NativeRunner;
+use crate::run::{Ending, Run};
+use crate::runner::{Order, Runner, Source};
 
 /// How long an interactor that has had the last word may idle, after the solution failed, before
 /// it is taken to be waiting for more.
@@ -38,73 +37,40 @@ pub struct Dialogue {
 }
 
 struct Side<'a> {
-    launcher: &'a mut Launcher,
-    /// Dropped to give it end of input.
-    stdin: Option<PipeWriter>,
-    stdout: PipeReader,
-    stderr: PipeReader,
-    /// Its own ends, held open so that no write of ours fails and no read of ours is empty.
-    _held: (PipeReader, PipeWriter, PipeWriter),
+    program: Running<'a>,
+    /// What the other side has said, and this one has not been given yet.
     inbox: VecDeque<u8>,
-    limit: Bytes,
-    printed: Bytes,
-    said: Stderr,
-    run: Option<Run>,
 }
 
 impl<'a> Side<'a> {
-    fn start(launcher: &'a mut Launcher, execution: &Execution, party: Party) -> Result<Self> {
-        let ((input, stdin), (stdout, output), (stderr, errors)) = (pipe()?, pipe()?, pipe()?);
-        rustix::io::ioctl_fionbio(&stdin, true).map_err(|cause| lost(cause.into()))?;
-        let fds = [input.as_fd(), output.as_fd(), errors.as_fd()];
-        launcher.start(execution, fds, party == Party::Interactor)?;
-        Ok(Self {
-            launcher,
-            stdin: Some(stdin),
-            stdout,
-            stderr,
-            _held: (input, output, errors),
-            inbox: VecDeque::new(),
-            limit: execution.budget.output,
-            printed: Bytes(0),
-            said: Stderr::default(),
-            run: None,
-        })
+    fn start(launcher: &'a mut Launcher, execution: &'a Execution, party: Party) -> Result<Self> {
+        let program = launcher.start(execution, None, party == Party::Interactor)?;
+        Ok(Self { program, inbox: VecDeque::new() })
     }
 
-    /// Its socket, stdout, stderr and stdin.
-    fn fds(&self, listener: &Side) -> [PollFd<'_>; 4] {
-        let when = |wanted: bool, flags| if wanted { flags } else { PollFlags::empty() };
-        let stdin = self.stdin.as_ref().map_or(self.stderr.as_fd(), AsFd::as_fd);
-        [
-            PollFd::new(&self.launcher.socket, PollFlags::IN),
-            PollFd::new(&self.stdout, when(listener.inbox.len() < BACKLOG, PollFlags::IN)),
-            PollFd::new(&self.stderr, PollFlags::IN),
-            PollFd::from_borrowed_fd(stdin, when(!self.inbox.is_empty(), PollFlags::OUT)),
-        ]
+    /// Its notices, stdout, stderr and stdin.
+    fn sources(&self, listener: &Side) -> Result<[Option<Source<'_, NativeRunner>>; 4]> {
+        let [notice, stdout, stderr] = self.program.sources()?;
+        let stdout = stdout.filter(|_| listener.inbox.len() < BACKLOG);
+        let stdin = self.program.pipes.stdin.as_ref().filter(|_| !self.inbox.is_empty());
+        Ok([notice, stdout, stderr, stdin.map(Source::Writable)])
     }
 
     fn deliver(&mut self) -> Result<()> {
-        match &mut self.stdin {
+        match &mut self.program.pipes.stdin {
             Some(stdin) if !self.inbox.is_empty() => match stdin.write(self.inbox.as_slices().0) {
                 Ok(count) => drop(self.inbox.drain(..count)),
                 Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => {}
-                Err(cause) => return Err(lost(cause)),
+                Err(cause) => return Err(broken(cause)),
             },
             _ => self.inbox.clear(),
         }
         Ok(())
     }
 
-    fn finish(&mut self) -> Option<Run> {
-        let stderr = std::mem::take(&mut self.said);
-        self.run.take().map(|run| Run { printed: self.printed, stderr, ..run })
-    }
-}
-
-impl Drop for Side<'_> {
-    fn drop(&mut self) {
-        self.launcher.settle();
+    /// Gives it end of input.
+    fn hang_up(&mut self) {
+        self.program.pipes.stdin = None;
     }
 }
 
@@ -117,7 +83,6 @@ pub fn converse(
     let mut interactor = Side::start(interactor_launcher, interactor, Party::Interactor)?;
     let mut solution = Side::start(solution_launcher, solution, Party::Solution)?;
     let mut transcript = VecDeque::new();
-    let mut buffer = vec![0; CHUNK];
     let mut relay = RelayClock::new();
     // When the interactor's turn began, if it has had the last word.
     let mut answered_at: Option<Duration> = None;
@@ -129,17 +94,17 @@ pub fn converse(
     let mut stopped = false;
     let mut still_answering = false;
     loop {
-        solution.launcher.cancel.check()?;
-        let mut fds = [solution.fds(&interactor), interactor.fds(&solution)];
-        let ended = [&solution, &interactor].map(|side| side.run.is_some());
+        let ended = [&solution, &interactor].map(|side| side.program.run.is_some());
         // A side that has ended says no more, so find out at once whether all of it has been read.
         let unsure =
             (ended[0] && idle_since.is_none()) || (ended[1] && !dismissed) || ended == [true; 2];
-        wire::wait(fds.as_flattened_mut(), if unsure { Duration::ZERO } else { PULSE })
-            .map_err(lost)?;
-        let ready = fds.map(|side| side.map(|fd| wire::is_ready(&fd)));
+        let ([a, b, c, d], [e, f, g, h]) =
+            (solution.sources(&interactor)?, interactor.sources(&solution)?);
+        let timeout = if unsure { Duration::ZERO } else { PULSE };
+        let ready = NativeRunner::wait([a, b, c, d, e, f, g, h], timeout)?;
+        let ready = ready.as_chunks::<4>().0;
 
-        for (party, [notice, output, errors, _]) in
+        for (party, &[notice, output, errors, _]) in
             [Party::Solution, Party::Interactor].into_iter().zip(ready)
         {
             let (side, other) = match party {
@@ -147,40 +112,38 @@ pub fn converse(
                 Party::Interactor => (&mut interactor, &mut solution),
             };
             if output {
-                let count = side.stdout.read(&mut buffer).map_err(lost)?;
-                side.printed.0 += count as u64;
-                if side.printed > side.limit && side.printed.0 - count as u64 <= side.limit.0 {
-                    side.launcher.order(&Order::Kill(Ending::Killed(Limit::Output)))?;
-                }
-                other.inbox.extend(&buffer[..count]);
-                record(&mut transcript, party, &buffer[..count]);
+                let said = side.program.read_stdout()?;
+                other.inbox.extend(said);
+                record(&mut transcript, party, said);
                 answered_at = (party == Party::Interactor)
-                    .then(|| answered_at.unwrap_or_else(|| clock(ClockId::Monotonic)));
+                    .then(|| answered_at.unwrap_or_else(NativeRunner::now));
             }
             other.deliver()?;
             if errors {
-                let count = side.stderr.read(&mut buffer).map_err(lost)?;
-                side.said.push(&buffer[..count]);
+                side.program.read_stderr()?;
             }
             if notice {
-                match side.launcher.hear()? {
-                    Ok(run) => (side.run, side.stdin) = (Some(run), None),
-                    Err(busy) => {
-                        other.launcher.order(&Order::Excuse(busy))?;
+                match side.program.hear()? {
+                    None => side.hang_up(),
+                    Some(busy) => {
+                        other.program.order(Order::Excuse(busy))?;
                         idle_since = idle_since.map(|_| Instant::now());
                     }
                 }
             }
         }
         if let Some(spent) = relay.spent() {
-            solution.launcher.order(&Order::Excuse(spent))?;
+            solution.program.order(Order::Excuse(spent))?;
         }
 
         let drained = [0, 1].map(|side| ended[side] && !ready[side][1] && !ready[side][2]);
-        if let Some(run) = solution.run.as_ref().filter(|_| ended[0]) {
+        if let Some(run) = solution.program.run.as_ref().filter(|_| ended[0]) {
             // The verdict is settled, and a slow interactor could take minutes over its backlog.
-            if matches!(run.ending, Ending::Killed(_)) && !stopped && interactor.run.is_none() {
-                interactor.launcher.order(&Order::Kill(Ending::Dismissed))?;
+            if matches!(run.ending, Ending::Killed(_))
+                && !stopped
+                && interactor.program.run.is_none()
+            {
+                interactor.program.order(Order::Kill(Ending::Dismissed))?;
                 stopped = true;
             }
             let idle = idle_since.get_or_insert_with(Instant::now).elapsed();
@@ -191,23 +154,25 @@ pub fn converse(
             let grace = crashed && answered && !hung_up && idle < GRACE;
             still_answering |= grace && ended[1];
             if drained[0] && interactor.inbox.is_empty() && !grace {
-                (interactor.stdin, hung_up) = (None, true);
+                interactor.hang_up();
+                hung_up = true;
             }
         }
-        if let Some(run) = interactor.run.as_ref().filter(|_| ended[1]) {
+        if let Some(run) = interactor.program.run.as_ref().filter(|_| ended[1]) {
             if !dismissed && !accepts(run.ending) {
-                solution.launcher.order(&Order::Kill(Ending::Dismissed))?;
+                solution.program.order(Order::Kill(Ending::Dismissed))?;
             }
             dismissed = true;
             if drained[1] && solution.inbox.is_empty() && accepts(run.ending) {
-                solution.stdin = None;
+                solution.hang_up();
             }
         }
         // The time bounds the reading of what is left, in case a stray process goes on writing.
         let over = ended == [true; 2]
             && (drained == [true; 2]
                 || all_ended.get_or_insert_with(Instant::now).elapsed() > GRACE);
-        if over && let Some((solution, interactor)) = solution.finish().zip(interactor.finish()) {
+        if over {
+            let (solution, interactor) = (solution.program.finish()?, interactor.program.finish()?);
             let earlier = interactor.ended_at < solution.ended_at;
             let first =
                 if earlier || still_answering { Party::Interactor } else { Party::Solution };
@@ -241,7 +206,7 @@ struct RelayClock {
 
 impl RelayClock {
     fn new() -> Self {
-        Self { asked: Instant::now(), cpu: clock(ClockId::ThreadCPUTime) }
+        Self { asked: Instant::now(), cpu: NativeRunner::thread_time() }
     }
 
     fn spent(&mut self) -> Option<Duration> {

@@ -1,57 +1,51 @@
-//! The judge's side of a launcher: starts a run, and drains its output until it has ended.
+//! Runs an execution: puts its files in place, drains its output, and tidies up after it.
 
 use std::fs::{self, File};
-use std::io::{self, PipeReader, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use judge_model::text::shown;
 use judge_model::{Bytes, Error, FileContext, Result};
-use rustix::event::{PollFd, PollFlags};
 use tempfile::TempDir;
 
-use super::supervisor::{LAUNCHER_FLAG, UNMEASURED_FLAG};
-use super::wire::{self, Notice, Order};
-use super::{Cancel, Ending, Execution, Limit, Run, Stderr, Stdin, Stdout, system};
+use crate::cancel::Cancel;
+use crate::execution::{Execution, Stdin, Stdout};
+use crate::os::{NULL_DEVICE, NativeRunner};
+use crate::run::{Ending, Limit, Run, Stderr};
+use crate::runner::{Job, Notice, Order, Pipes, Runner, Source};
 
 /// How soon a cancellation is noticed.
-pub(super) const PULSE: Duration = Duration::from_millis(25);
+pub const PULSE: Duration = Duration::from_millis(25);
 /// A pipe holds this much at least.
-pub(super) const CHUNK: usize = 1 << 16;
+const CHUNK: usize = 1 << 16;
 /// Most runs end within this time with their output in the pipe, and so wake the judge only once.
 const HEAD_START: Duration = Duration::from_millis(2);
 
 /// Runs one program at a time. Dropping it kills whatever it runs and removes its scratch files.
 pub struct Launcher {
-    pub(super) socket: UnixStream,
-    process: Child,
+    runner: NativeRunner,
     scratch: TempDir,
     folder: PathBuf,
     buffer: Vec<u8>,
     /// The last run's output fitted in the pipe, so the next one's is likely to.
     terse: bool,
-    /// A run was started and its end has not been heard.
-    unfinished: Option<PathBuf>,
     pub cancel: Cancel,
 }
 
 impl Launcher {
     pub fn new(cancel: &Cancel) -> Result<Self> {
-        Self::with_flags(cancel, &[])
+        Self::create(cancel, true)
     }
 
-    /// Starts sooner, but its programs may read some MiB too large.
+    /// Starts sooner, but its programs' memory may be measured a few MiB too high.
     pub fn for_compilers(cancel: &Cancel) -> Result<Self> {
-        Self::with_flags(cancel, &[UNMEASURED_FLAG])
+        Self::create(cancel, false)
     }
 
-    fn with_flags(cancel: &Cancel, flags: &[&str]) -> Result<Self> {
-        let failed = |cause| Error::system("start a launcher", cause);
-        let temporary = std::path::absolute(std::env::temp_dir()).map_err(failed)?;
+    fn create(cancel: &Cancel, measured: bool) -> Result<Self> {
+        let temporary = std::path::absolute(std::env::temp_dir())
+            .map_err(|cause| Error::system("start a launcher", cause))?;
         let scratch =
             tempfile::Builder::new().prefix("judge-").tempdir_in(&temporary).map_err(|cause| {
                 Error::system(format_args!("make a scratch folder in {}", shown(&temporary)), cause)
@@ -59,31 +53,9 @@ impl Launcher {
             })?;
         let folder = scratch.path().join("run");
         fs::create_dir(&folder).on("create", &folder)?;
-        let (socket, theirs) = UnixStream::pair().map_err(failed)?;
-        let process = Command::new(system::own_executable().map_err(failed)?)
-            .arg0("judge")
-            .arg(LAUNCHER_FLAG)
-            .arg(scratch.path())
-            .args(flags)
-            // A backtrace adds tens of MiB and ms to a panic, and could turn RE into MLE.
-            .env_remove("RUST_BACKTRACE")
-            .env_remove("RUST_LIB_BACKTRACE")
-            .stdin(OwnedFd::from(theirs))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .map_err(failed)?;
+        let runner = NativeRunner::new(scratch.path(), measured)?;
         let (buffer, cancel) = (vec![0; CHUNK], cancel.clone());
-        Ok(Self {
-            socket,
-            process,
-            scratch,
-            folder,
-            buffer,
-            terse: false,
-            unfinished: None,
-            cancel,
-        })
+        Ok(Self { runner, scratch, folder, buffer, terse: false, cancel })
     }
 
     /// A folder for the caller's own files, which lasts as long as the launcher.
@@ -99,7 +71,10 @@ impl Launcher {
     /// As [`Launcher::run`], keeping the whole output.
     pub fn capture(&mut self, execution: &Execution) -> Result<(Run, Vec<u8>)> {
         let mut output = Vec::new();
-        let run = self.stream(execution, &mut |bytes| output.write_all(bytes).map_err(lost))?;
+        let run = self.stream(execution, &mut |bytes| {
+            output.extend_from_slice(bytes);
+            Ok(())
+        })?;
         Ok((run, output))
     }
 
@@ -110,7 +85,7 @@ impl Launcher {
         sink: &mut dyn FnMut(&[u8]) -> Result<()>,
     ) -> Result<Run> {
         let stdin = match &execution.stdin {
-            Stdin::Empty => File::open("/dev/null").on("open", Path::new("/dev/null"))?,
+            Stdin::Empty => File::open(NULL_DEVICE).on("open", NULL_DEVICE.as_ref())?,
             // Opening a named pipe would wait for ever.
             Stdin::File(path) if path.metadata().on("read", path)?.is_file() => {
                 File::open(path).on("read", path)?
@@ -126,96 +101,33 @@ impl Launcher {
                 &mut move |bytes| file.write_all(bytes).on("write", path)
             }
         };
-        let (stdout, their_stdout) = pipe()?;
-        let (stderr, their_stderr) = pipe()?;
-        self.start(execution, [stdin.as_fd(), their_stdout.as_fd(), their_stderr.as_fd()], false)?;
-        // Our write ends stay open, so the pipes are ready only when they hold something.
-        let run = self.drain(&stdout, &stderr, execution.budget.output, sink);
-        let run = run.and_then(|run| self.keep_files(execution).map(|()| run));
-        self.settle();
-        run
+        let mut running = self.start(execution, Some(stdin), false)?;
+        running.drain(sink)?;
+        running.finish()
     }
 
-    fn keep_files(&self, execution: &Execution) -> Result<()> {
-        for (name, to) in &execution.kept_files {
-            let from = execution.folder.as_ref().unwrap_or(&self.folder).join(name);
-            _ = fs::remove_file(to);
-            // A link could pass the answer file off as the program's own.
-            if from.symlink_metadata().is_ok_and(|it| it.is_file())
-                && fs::rename(&from, to).is_err()
-            {
-                fs::copy(&from, to).on("write", to)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn drain(
-        &mut self,
-        mut stdout: &PipeReader,
-        mut stderr: &PipeReader,
-        limit: Bytes,
-        sink: &mut dyn FnMut(&[u8]) -> Result<()>,
-    ) -> Result<Run> {
-        let (mut printed, mut said) = (Bytes(0), Stderr::default());
-        let mut ended: Option<Run> = None;
-        // Bounds the reading of what is left, in case a stray process goes on writing.
-        let mut last_reads = 64;
-        if self.terse {
-            wire::wait(&mut [PollFd::new(&self.socket, PollFlags::IN)], HEAD_START)
-                .map_err(lost)?;
-        }
-        loop {
-            self.cancel.check()?;
-            let fds = [self.socket.as_fd(), stdout.as_fd(), stderr.as_fd()];
-            let mut fds = fds.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-            wire::wait(&mut fds, if ended.is_some() { Duration::ZERO } else { PULSE })
-                .map_err(lost)?;
-            let [notice, output, errors] = fds.map(|fd| wire::is_ready(&fd));
-            if output {
-                let count = stdout.read(&mut self.buffer).map_err(lost)?;
-                let before = printed;
-                printed.0 += count as u64;
-                if before.0 < CHUNK as u64 && printed.0 >= CHUNK as u64 {
-                    system::widen(stdout);
-                }
-                if printed <= limit {
-                    sink(&self.buffer[..count])?;
-                } else if before <= limit {
-                    self.order(&Order::Kill(Ending::Killed(Limit::Output)))?;
-                }
-            }
-            if errors {
-                let count = stderr.read(&mut self.buffer).map_err(lost)?;
-                said.push(&self.buffer[..count]);
-            }
-            match ended {
-                Some(run) if !(output || errors) || last_reads == 0 => {
-                    self.terse = printed.0 < CHUNK as u64;
-                    return Ok(Run { printed, stderr: said, ..run });
-                }
-                Some(_) => last_reads -= 1,
-                None if notice => ended = self.hear()?.ok(),
-                None => {}
-            }
-        }
-    }
-
-    pub(super) fn start(
-        &mut self,
-        execution: &Execution,
-        fds: [BorrowedFd; 3],
+    /// With no file, stdin is a pipe.
+    pub(crate) fn start<'a>(
+        &'a mut self,
+        execution: &'a Execution,
+        stdin: Option<File>,
         tell_busy: bool,
-    ) -> Result<()> {
+    ) -> Result<Running<'a>> {
         self.cancel.check()?;
-        execution
-            .attached_files
-            .iter()
-            .try_for_each(|folder| self.attach_files(execution, folder))?;
-        let mut execution = execution.clone();
-        execution.folder.get_or_insert_with(|| self.folder.clone());
-        self.unfinished = execution.words.first().map(PathBuf::from);
-        wire::send(&self.socket, &Order::Start { execution, tell_busy }, &fds).map_err(lost)
+        let job = Job {
+            words: execution.words.clone(),
+            env: execution.env.clone(),
+            folder: execution.folder.as_ref().unwrap_or(&self.folder).into(),
+            budget: execution.budget,
+            tell_busy,
+        };
+        let mut attached = execution.attached_files.iter();
+        let pipes = attached
+            .try_for_each(|folder| self.attach_files(execution, folder))
+            .and_then(|()| self.runner.start(job, stdin))
+            .inspect_err(|_| self.empty_folder())?;
+        let (printed, stderr) = Default::default();
+        Ok(Running { launcher: self, execution, pipes, printed, stderr, run: None, alive: true })
     }
 
     fn attach_files(&self, execution: &Execution, from: &Path) -> Result<()> {
@@ -239,39 +151,21 @@ impl Launcher {
         Ok(())
     }
 
-    pub(super) fn order(&self, order: &Order) -> Result<()> {
-        wire::send(&self.socket, order, &[]).map_err(lost)
-    }
-
-    /// The end of the run, or else for how long the program has been busy.
-    pub(super) fn hear(&mut self) -> Result<Result<Run, Duration>> {
-        match wire::receive(&self.socket).map_err(lost)?.0 {
-            Notice::Busy(time) => Ok(Err(time)),
-            Notice::Ended(run) => {
-                self.unfinished = None;
-                Ok(Ok(run))
-            }
-            Notice::Failed(errno) => {
-                let program = self.unfinished.take().unwrap_or_default();
-                let cause = io::Error::from_raw_os_error(errno);
-                let error = Error::system(format_args!("start {}", shown(&program)), cause);
-                Err(match errno {
-                    libc::ENOENT if program.exists() => error.help(
-                        "the interpreter on its `#!` line is missing, or that line ends in CRLF",
-                    ),
-                    libc::ENOEXEC => error.help("a script needs a first line such as `#!/bin/sh`"),
-                    libc::EACCES => error.help("make it executable with `chmod +x`"),
-                    _ => error,
-                })
+    fn keep_files(&self, execution: &Execution) -> Result<()> {
+        for (name, to) in &execution.kept_files {
+            let from = execution.folder.as_ref().unwrap_or(&self.folder).join(name);
+            _ = fs::remove_file(to);
+            // A link could pass the answer file off as the program's own.
+            if from.symlink_metadata().is_ok_and(|it| it.is_file())
+                && fs::rename(&from, to).is_err()
+            {
+                fs::copy(&from, to).on("write", to)?;
             }
         }
+        Ok(())
     }
 
-    /// Ends a run that was given up, and empties the working folder for the next.
-    pub(super) fn settle(&mut self) {
-        if self.unfinished.is_some() && self.order(&Order::Kill(Ending::Dismissed)).is_ok() {
-            while let Ok(Err(_busy)) = self.hear() {}
-        }
+    fn empty_folder(&mut self) {
         if fs::read_dir(&self.folder).is_ok_and(|mut entries| entries.next().is_none()) {
             return;
         }
@@ -283,18 +177,116 @@ impl Launcher {
     }
 }
 
-impl Drop for Launcher {
-    fn drop(&mut self) {
-        _ = self.socket.shutdown(std::net::Shutdown::Both);
-        _ = self.process.wait();
+/// A program that has been started. Dropping it ends the program and empties its folder.
+pub struct Running<'a> {
+    launcher: &'a mut Launcher,
+    execution: &'a Execution,
+    pub pipes: Pipes,
+    printed: Bytes,
+    stderr: Stderr,
+    /// Set once it has ended.
+    pub run: Option<Run>,
+    /// A notice is still to come.
+    alive: bool,
+}
+
+impl Running<'_> {
+    /// Its notices, stdout and stderr. An error is a cancellation.
+    pub fn sources(&self) -> Result<[Option<Source<'_, NativeRunner>>; 3]> {
+        self.launcher.cancel.check()?;
+        let [stdout, stderr] = [&self.pipes.stdout, &self.pipes.stderr].map(Source::Readable);
+        Ok([Source::Notice(&self.launcher.runner), stdout, stderr].map(Some))
+    }
+
+    pub fn order(&self, order: Order) -> Result<()> {
+        self.launcher.runner.order(order)
+    }
+
+    /// Takes a notice, and returns for how long the program has been busy unless it has ended.
+    pub fn hear(&mut self) -> Result<Option<Duration>> {
+        self.alive = false;
+        match self.launcher.runner.hear()? {
+            Notice::Busy(time) => {
+                self.alive = true;
+                return Ok(Some(time));
+            }
+            Notice::Ended(run) => self.run = Some(run),
+        }
+        Ok(None)
+    }
+
+    /// Kills a program that goes over its output limit.
+    pub fn read_stdout(&mut self) -> Result<&[u8]> {
+        let count = self.pipes.stdout.read(&mut self.launcher.buffer).map_err(broken)?;
+        let before = self.printed.0;
+        self.printed.0 += count as u64;
+        let passed = |mark| (before..self.printed.0).contains(&mark);
+        if passed(CHUNK as u64 - 1) && self.pipes.stdin.is_none() {
+            NativeRunner::widen(&self.pipes.stdout);
+        }
+        if passed(self.execution.budget.output.0) {
+            self.order(Order::Kill(Ending::Killed(Limit::Output)))?;
+        }
+        Ok(&self.launcher.buffer[..count])
+    }
+
+    pub fn read_stderr(&mut self) -> Result<()> {
+        let count = self.pipes.stderr.read(&mut self.launcher.buffer).map_err(broken)?;
+        self.stderr.push(&self.launcher.buffer[..count]);
+        Ok(())
+    }
+
+    /// Reads until the program has ended and its pipes are empty.
+    fn drain(&mut self, sink: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        if self.launcher.terse {
+            NativeRunner::wait([Some(Source::Notice(&self.launcher.runner))], HEAD_START)?;
+        }
+        // Bounds the reading of what is left, in case a stray process goes on writing.
+        let mut last_reads = 64;
+        while last_reads > 0 {
+            let timeout = if self.alive { PULSE } else { Duration::ZERO };
+            let [notice, output, errors] = NativeRunner::wait(self.sources()?, timeout)?;
+            if output {
+                let count = self.read_stdout()?.len();
+                if self.printed <= self.execution.budget.output {
+                    sink(&self.launcher.buffer[..count])?;
+                }
+            }
+            if errors {
+                self.read_stderr()?;
+            }
+            if !self.alive {
+                last_reads = if output || errors { last_reads - 1 } else { 0 };
+            } else if notice {
+                self.hear()?;
+            }
+        }
+        self.launcher.terse = self.printed.0 < CHUNK as u64;
+        Ok(())
+    }
+
+    /// Waits for the program to end, and moves out the files that are to be kept.
+    pub fn finish(mut self) -> Result<Run> {
+        loop {
+            if let Some(run) = self.run.take() {
+                self.launcher.keep_files(self.execution)?;
+                let stderr = std::mem::take(&mut self.stderr);
+                return Ok(Run { printed: self.printed, stderr, ..run });
+            }
+            self.hear()?;
+        }
     }
 }
 
-pub(super) fn pipe() -> Result<(PipeReader, io::PipeWriter)> {
-    io::pipe().map_err(|cause| Error::system("make a pipe", cause))
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        if self.alive && self.order(Order::Kill(Ending::Dismissed)).is_ok() {
+            while let Ok(Some(_busy)) = self.hear() {}
+        }
+        self.launcher.empty_folder();
+    }
 }
 
-pub(super) fn lost(cause: io::Error) -> Error {
-    Error::system("reach the launcher that runs the programs", cause)
-        .help("something may have killed it, or `ulimit -n` is too low; run the judge again")
+pub fn broken(cause: io::Error) -> Error {
+    Error::system("use the pipe to a program", cause)
 }

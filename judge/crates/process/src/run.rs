@@ -1,145 +1,12 @@
-//! What to run, and how the run went.
+//! How a run went: its ending, its figures and its stderr.
 
-use std::ffi::OsString;
 use std::fmt;
-use std::path::PathBuf;
 use std::time::Duration;
 
-use judge_model::{Bytes, Limits, Program, Time, text};
+use judge_model::{Bytes, Time, text};
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Execution {
-    /// The executable's absolute path, then its arguments.
-    pub words: Vec<OsString>,
-    /// Variables to add to the judge's own.
-    pub env: Vec<(OsString, OsString)>,
-    /// `None` is the launcher's scratch folder, which is emptied after the run.
-    pub folder: Option<PathBuf>,
-    /// Folders whose files are copied into the scratch folder first. A later one wins.
-    #[serde(skip)]
-    pub attached_files: Vec<PathBuf>,
-    /// Files to keep: a name in the working folder, and the path that the file is moved to.
-    /// If the run leaves no regular file of that name, nothing is at that path afterwards.
-    #[serde(skip)]
-    pub kept_files: Vec<(PathBuf, PathBuf)>,
-    #[serde(skip)]
-    pub stdin: Stdin,
-    #[serde(skip)]
-    pub stdout: Stdout,
-    pub budget: Budget,
-}
-
-#[derive(Debug, Clone, Default)]
-pub enum Stdin {
-    #[default]
-    Empty,
-    /// A regular file, byte for byte.
-    File(PathBuf),
-}
-
-#[derive(Debug, Clone, Default)]
-pub enum Stdout {
-    /// Handed to the caller's sink, or dropped if the caller gives none.
-    #[default]
-    Sink,
-    /// Written to this file, which is replaced.
-    File(PathBuf),
-}
-
-/// The points at which a run is killed.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Budget {
-    pub cpu: Duration,
-    pub wall: Duration,
-    pub memory: Bytes,
-    pub output: Bytes,
-    /// `None` keeps the judge's own stack limit.
-    pub stack: Option<Bytes>,
-    /// How often the launcher looks.
-    pub tick: Duration,
-}
-
-impl Budget {
-    /// For a solution. It may run a little over its time limit, to tell a near miss from a wide one.
-    pub fn solution(limits: &Limits, output: Bytes) -> Self {
-        // Threads take this as their default stack size, and a vast one cannot be mapped.
-        let stack = Bytes(limits.memory.0 + Bytes::mib(1).0).clamp(Bytes::mib(8), Bytes::mib(4096));
-        Self {
-            cpu: limits.time.mul_f64(1.2) + Duration::from_millis(20),
-            wall: limits.wall(),
-            memory: limits.memory,
-            output,
-            stack: Some(stack),
-            tick: Duration::from_millis(10),
-        }
-    }
-
-    /// For a checker, validator or generator.
-    pub fn tool(limits: &Limits) -> Self {
-        Self {
-            cpu: limits.time,
-            wall: limits.time,
-            stack: Some(limits.memory.min(Bytes::mib(512))),
-            ..Self::solution(limits, limits.output_for(Bytes(0)))
-        }
-    }
-
-    /// For a compiler, which may use every core.
-    pub fn build(time: Duration) -> Self {
-        Self {
-            cpu: time * 64,
-            wall: time,
-            memory: Bytes::mib(16 << 10),
-            output: Bytes::mib(1024),
-            stack: None,
-            tick: Duration::from_millis(200),
-        }
-    }
-}
-
-impl Execution {
-    pub fn new(program: &Program, budget: Budget) -> Self {
-        Self {
-            words: program.command_line(budget.memory),
-            env: Vec::new(),
-            folder: program.folder.clone(),
-            attached_files: Vec::from_iter(program.beside.clone()),
-            kept_files: Vec::new(),
-            stdin: Stdin::Empty,
-            stdout: Stdout::Sink,
-            budget,
-        }
-    }
-
-    pub fn reading(self, file: impl Into<PathBuf>) -> Self {
-        Self { stdin: Stdin::File(file.into()), ..self }
-    }
-
-    pub fn writing(self, file: impl Into<PathBuf>) -> Self {
-        Self { stdout: Stdout::File(file.into()), ..self }
-    }
-
-    pub fn args(mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
-        self.words.extend(args.into_iter().map(Into::into));
-        self
-    }
-
-    pub fn env(mut self, name: &str, value: impl Into<OsString>) -> Self {
-        self.env.push((name.into(), value.into()));
-        self
-    }
-
-    pub fn with_files(mut self, folder: Option<&PathBuf>) -> Self {
-        self.attached_files.extend(folder.cloned());
-        self
-    }
-
-    pub fn in_folder(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.folder = Some(folder.into());
-        self
-    }
-}
+use crate::os;
 
 /// How a run ended, before anyone looks at its output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -149,6 +16,13 @@ pub enum Ending {
     Killed(Limit),
     /// Killed because its outcome no longer mattered.
     Dismissed,
+}
+
+impl Ending {
+    /// An invalid memory access, which may be a stack overflow.
+    pub fn is_segfault(self) -> bool {
+        self == Self::Signalled(os::SEGFAULT)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -164,7 +38,7 @@ impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self::Exited(status) => write!(f, "exited with status {status}"),
-            Self::Signalled(signal) => write!(f, "died of {}", super::signals::describe(signal)),
+            Self::Signalled(signal) => write!(f, "died of {}", os::describe_signal(signal)),
             Self::Killed(Limit::Cpu | Limit::Wall) => f.write_str("ran past its time limit"),
             Self::Killed(Limit::Memory) => f.write_str("went over its memory limit"),
             Self::Killed(Limit::Output) => f.write_str("went over its output limit"),
@@ -186,7 +60,7 @@ pub struct Run {
     /// The largest main stack seen. Only a run that uses much memory is looked at.
     pub stack: Bytes,
     /// When it ended, on a clock that all launchers share.
-    pub(super) ended_at: Duration,
+    pub(crate) ended_at: Duration,
     #[serde(skip)]
     pub printed: Bytes,
     #[serde(skip)]
@@ -223,7 +97,7 @@ pub struct Stderr {
 impl Stderr {
     const KEPT: usize = 16 << 10;
 
-    pub(super) fn push(&mut self, bytes: &[u8]) {
+    pub(crate) fn push(&mut self, bytes: &[u8]) {
         self.size.0 += bytes.len() as u64;
         let (head, tail) = bytes.split_at(bytes.len().min(Self::KEPT - self.head.len()));
         self.head.extend_from_slice(head);

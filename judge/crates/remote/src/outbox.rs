@@ -5,9 +5,8 @@
 //! `submit` withdraws it by removing `NAME.waiting`, so only one of the two can win. A parcel
 //! that is not locked has lost its owner, and is never sent.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -177,7 +176,7 @@ fn serve(port: u16) -> Result<Option<u16>> {
 /// Not in the workspace: `listen` may be running in another.
 fn folder(port: u16) -> Result<PathBuf> {
     let folder = judge_process::cache_folder().join("outbox").join(port.to_string());
-    DirBuilder::new().recursive(true).mode(0o700).create(&folder).on("create", &folder)?;
+    judge_process::create_private_folder(&folder).on("create", &folder)?;
     Ok(folder)
 }
 

@@ -39,7 +39,7 @@ fn is_waiting(run: &Run, limits: &Limits) -> bool {
 pub fn hint(verdict: Verdict, run: &Run, limits: &Limits, interactive: bool) -> Option<String> {
     let stderr = run.stderr.text();
     let says = |marks: &[&str]| marks.iter().any(|mark| stderr.contains(mark));
-    let segfault = run.ending == Ending::Signalled(libc::SIGSEGV);
+    let segfault = run.ending.is_segfault();
     let full = run.memory.0 as f64 > limits.memory.0 as f64 * 0.95;
     let overflowed = segfault || says(&["has overflowed its stack"]);
     if let Some(ceiling) =

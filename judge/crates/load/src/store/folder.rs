@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use judge_model::{FileContext, Result};
@@ -18,28 +17,26 @@ impl StagedFolder {
     pub fn new(path: &Path) -> Result<Self> {
         let parent = path.parent().unwrap_or(path);
         fs::create_dir_all(parent).on("create", parent)?;
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".judge-").permissions(fs::Permissions::from_mode(0o777));
-        Ok(Self { hidden: builder.tempdir_in(parent).on("write", path)?, path: path.to_owned() })
+        let hidden = tempfile::Builder::new().prefix(".judge-").tempdir_in(parent);
+        Ok(Self { hidden: hidden.on("write", path)?, path: path.to_owned() })
     }
 
     /// The copy can be written to even if `from` cannot, and executed if `from` can.
     pub fn copy(&self, from: &Path, name: impl AsRef<Path>) -> Result<()> {
         let file = File::open(from).on("read", from)?;
-        let mode = file.metadata().on("read", from)?.permissions().mode();
-        self.create(name.as_ref(), file, if mode & 0o100 == 0 { 0o666 } else { 0o777 })
+        self.create(name.as_ref(), file, judge_process::is_executable(from))
     }
 
     pub fn write(&self, name: &str, text: &str) -> Result<()> {
-        self.create(name.as_ref(), text.as_bytes(), 0o666)
+        self.create(name.as_ref(), text.as_bytes(), false)
     }
 
-    fn create(&self, name: &Path, mut content: impl io::Read, mode: u32) -> Result<()> {
+    fn create(&self, name: &Path, mut content: impl io::Read, executable: bool) -> Result<()> {
         let path = self.hidden.path().join(name);
         let mut create = || {
             fs::create_dir_all(path.parent().unwrap_or(&path))?;
-            let mut file = File::options().write(true).create_new(true).mode(mode).open(&path)?;
-            io::copy(&mut content, &mut file).map(drop)
+            io::copy(&mut content, &mut File::create_new(&path)?)?;
+            if executable { judge_process::make_executable(&path) } else { Ok(()) }
         };
         create().on("write", &self.path.join(name))
     }

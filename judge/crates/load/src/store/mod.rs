@@ -4,9 +4,8 @@ mod cases;
 mod folder;
 mod inputs;
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use judge_model::text::shown;
@@ -36,10 +35,10 @@ impl Staged {
         let folder =
             path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         fs::create_dir_all(folder).on("create", folder)?;
-        let mut builder = tempfile::Builder::new();
-        // The umask decides, as for any other file; a temporary one would be private.
-        builder.prefix(".judge-").permissions(fs::Permissions::from_mode(0o666));
-        let mut file = builder.tempfile_in(folder).on("write", path)?;
+        // The umask decides, as for any other file; `tempfile_in` would make it private.
+        let file =
+            tempfile::Builder::new().prefix(".judge-").make_in(folder, |it| File::create_new(it));
+        let mut file = file.on("write", path)?;
         io::copy(&mut content, file.as_file_mut()).on("write", path)?;
         Ok(Self { file, path: path.to_owned() })
     }

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
 use judge_model::{Error, Result};
@@ -105,7 +104,7 @@ impl Array {
 fn command(name: &str) -> Command {
     let mut command = Command::new(name);
     // Out of Ctrl-C's reach: an sbatch that died unheard could leave a job that nobody knows of.
-    command.stdin(Stdio::null()).process_group(0);
+    judge_process::detach(&mut command).stdin(Stdio::null());
     // A user's defaults for these would hide tasks, or wait for them.
     let unwanted = |name: &str| {
         name.starts_with("SQUEUE_") || name.starts_with("SCANCEL_") || name == "SBATCH_WAIT"

@@ -1,9 +1,8 @@
-//! The launcher's own side: starts each program, watches it, and leaves nothing of it behind.
+//! The launcher process: starts each program, watches it, and leaves nothing of it behind.
 //!
 //! It has one thread, because Linux sends the parent-death signal when the *thread* that started
 //! a program ends.
 
-use std::collections::BTreeMap;
 use std::ffi::c_int;
 use std::io::{self, Read};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
@@ -15,45 +14,22 @@ use std::time::{Duration, Instant};
 use judge_model::Bytes;
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use rustix::time::ClockId;
 
 use super::signals::{self, STOP_SIGNALS};
-use super::wire::{self, Notice, Order};
-use super::{Budget, Ending, Execution, Limit, Run, clock, system};
+use super::system;
+use super::wire::{self, Reply, Request};
+use crate::execution::Budget;
+use crate::meter::{Activity, Meter};
+use crate::run::{Ending, Run};
+use crate::runner::{Job, Notice, Order};
 
 /// The first argument that makes the judge a launcher. The second is its scratch folder.
 pub const LAUNCHER_FLAG: &str = "--serve-as-launcher";
-/// A third argument, if the memory of its programs is no matter.
+/// A third argument, if its programs' memory need not be measured exactly.
 pub const UNMEASURED_FLAG: &str = "--unmeasured";
-/// However starved a program is, it gets no more than this many times its wall limit.
-const PATIENCE: u32 = 20;
 
 static WAKE_FD: AtomicI32 = AtomicI32::new(-1);
 static TERMINATED: AtomicBool = AtomicBool::new(false);
-
-/// One look at a running program and all its descendants.
-#[derive(Default)]
-pub struct Sample {
-    pub cpu: Duration,
-    /// Each process's own time, without that of its children.
-    pub own_cpu: Vec<(libc::pid_t, Duration)>,
-    /// Resident memory of the largest process, and of all together with shared pages counted once.
-    pub largest: Bytes,
-    pub together: Bytes,
-    pub stack: Bytes,
-    pub activity: Activity,
-}
-
-#[derive(Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Activity {
-    #[default]
-    Waiting,
-    /// Asleep on a timer, which only Linux tells from other waiting.
-    #[cfg_attr(any(not(target_os = "linux"), feature = "posix-backend"), allow(dead_code))]
-    Napping,
-    /// On a core, or waiting only for a core or the disk.
-    Runnable,
-}
 
 /// Never returns if this process was started as a launcher.
 pub fn serve_if_launcher() {
@@ -116,16 +92,17 @@ impl Supervisor {
 
     fn serve(&mut self) -> io::Result<()> {
         loop {
-            let order = self.next_order(Duration::from_secs(3600))?;
-            if let Some((Order::Start { execution, tell_busy }, fds)) = order {
-                let notice = self.run(&execution, fds, tell_busy)?;
-                wire::send(&self.socket, &notice, &[])?;
+            if let Some((Request::Start(job), fds)) =
+                self.next_request(Duration::from_secs(3600))?
+            {
+                let reply = self.run(&job, fds)?;
+                wire::send(&self.socket, &reply, &[])?;
             }
         }
     }
 
     /// Returns early, with nothing, when a child may have ended.
-    fn next_order(&mut self, timeout: Duration) -> io::Result<Option<(Order, Vec<OwnedFd>)>> {
+    fn next_request(&mut self, timeout: Duration) -> io::Result<Option<(Request, Vec<OwnedFd>)>> {
         let mut fds = [&self.socket, &self.wake_reader].map(|fd| PollFd::new(fd, PollFlags::IN));
         wire::wait(&mut fds, timeout)?;
         if wire::is_ready(&fds[1]) {
@@ -137,26 +114,21 @@ impl Supervisor {
         wire::is_ready(&fds[0]).then(|| wire::receive(&self.socket)).transpose()
     }
 
-    fn run(
-        &mut self,
-        execution: &Execution,
-        fds: Vec<OwnedFd>,
-        tell_busy: bool,
-    ) -> io::Result<Notice> {
+    fn run(&mut self, job: &Job, fds: Vec<OwnedFd>) -> io::Result<Reply> {
         // Descriptors go missing on the way when this process may open no more.
-        let Ok(fds) = fds.try_into() else { return Ok(Notice::Failed(libc::EMFILE)) };
+        let Ok(fds) = fds.try_into() else { return Ok(Err(libc::EMFILE)) };
         let started = Instant::now();
-        let pid = match self.spawner.spawn(execution, fds, resource_limits(&execution.budget)) {
+        let pid = match self.spawner.spawn(job, fds, resource_limits(&job.budget)) {
             Ok(pid) => pid,
-            Err(cause) => return Ok(Notice::Failed(cause.raw_os_error().unwrap_or(libc::EINVAL))),
+            Err(cause) => return Ok(Err(cause.raw_os_error().unwrap_or(libc::EINVAL))),
         };
         let mut family = Family { pid, ..Family::default() };
         let mut meter = Meter::default();
-        let watched = self.watch(&mut family, &mut meter, &execution.budget, started, tell_busy);
+        let watched = self.watch(&mut family, &mut meter, job, started);
         let wall = started.elapsed();
-        let ended_at = clock(ClockId::Monotonic);
+        let ended_at = wire::clock(rustix::time::ClockId::Monotonic);
         family.end();
-        Ok(Notice::Ended(Run {
+        Ok(Ok(Notice::Ended(Run {
             ending: watched?,
             cpu: family.cpu.max(meter.cpu),
             wall,
@@ -166,7 +138,7 @@ impl Supervisor {
             ended_at,
             printed: Bytes(0),
             stderr: Default::default(),
-        }))
+        })))
     }
 
     /// Waits for the program itself, never for the end of its output: a child may hold the pipe.
@@ -174,19 +146,20 @@ impl Supervisor {
         &mut self,
         family: &mut Family,
         meter: &mut Meter,
-        budget: &Budget,
+        &Job { ref budget, tell_busy, .. }: &Job,
         started: Instant,
-        tell_busy: bool,
     ) -> io::Result<Ending> {
         let tick = budget.tick.max(system::SHORTEST_TICK);
         let mut looked = started;
         loop {
-            let order = self.next_order(tick.saturating_sub(looked.elapsed()))?;
+            let request = self.next_request(tick.saturating_sub(looked.elapsed()))?;
             family.reap();
-            match (family.ending, order) {
-                (Some(ending), _) | (None, Some((Order::Kill(ending), _))) => return Ok(ending),
+            match (family.ending, request.map(|(request, _)| request)) {
+                (Some(ending), _) | (None, Some(Request::Order(Order::Kill(ending)))) => {
+                    return Ok(ending);
+                }
                 // Excuses can come faster than a slow look takes, so hear them all before the next.
-                (None, Some((Order::Excuse(time), _))) => {
+                (None, Some(Request::Order(Order::Excuse(time)))) => {
                     meter.excused += time;
                     continue;
                 }
@@ -200,7 +173,7 @@ impl Supervisor {
             let mut sample = system::sample(family.pid, budget.memory, tell_busy);
             sample.cpu += family.cpu;
             if tell_busy && sample.activity > Activity::Waiting {
-                wire::send(&self.socket, &Notice::Busy(passed), &[])?;
+                wire::send(&self.socket, &Reply::Ok(Notice::Busy(passed)), &[])?;
             }
             meter.add(&sample, passed);
             if let Some(limit) = meter.broken(budget, looked - started) {
@@ -208,6 +181,11 @@ impl Supervisor {
             }
         }
     }
+}
+
+/// The most stack that this system lets a program have, if it sets a bound.
+pub fn stack_ceiling() -> Option<Bytes> {
+    getrlimit(Resource::Stack).maximum.map(Bytes)
 }
 
 /// No limit on address space: that would reject programs that only reserve memory, and turn MLE
@@ -222,48 +200,6 @@ fn resource_limits(budget: &Budget) -> [(Resource, Rlimit); 2] {
         let allowed = wanted.map(|wanted| wanted.min(own.maximum.unwrap_or(u64::MAX)));
         (resource, Rlimit { current: allowed.or(own.current), ..own })
     })
-}
-
-/// What the samples add up to. They serve to kill early; a brief peak shows only in [`Family`].
-#[derive(Default)]
-struct Meter {
-    cpu: Duration,
-    /// Kept after a process has gone: if its parent ignores SIGCHLD, its time is added to nobody's.
-    own_cpu: BTreeMap<libc::pid_t, Duration>,
-    memory: Bytes,
-    last_together: Bytes,
-    stack: Bytes,
-    runnable: Duration,
-    starved: Duration,
-    excused: Duration,
-}
-
-impl Meter {
-    fn add(&mut self, sample: &Sample, passed: Duration) {
-        if sample.activity == Activity::Runnable {
-            self.runnable += passed;
-        }
-        self.own_cpu.extend(sample.own_cpu.iter().copied());
-        self.cpu = self.cpu.max(sample.cpu).max(self.own_cpu.values().sum());
-        self.starved = self.runnable.saturating_sub(self.cpu);
-        // Between vfork and exec two processes show the same pages, so a sum must be seen twice.
-        self.memory = self.memory.max(sample.largest).max(sample.together.min(self.last_together));
-        self.last_together = sample.together;
-        self.stack = self.stack.max(sample.stack);
-    }
-
-    fn broken(&self, budget: &Budget, wall: Duration) -> Option<Limit> {
-        let wall = wall.saturating_sub(self.excused);
-        if self.memory > budget.memory {
-            Some(Limit::Memory)
-        } else if self.cpu > budget.cpu {
-            Some(Limit::Cpu)
-        } else if wall > (budget.wall + self.starved).min(budget.wall * PATIENCE) {
-            Some(Limit::Wall)
-        } else {
-            None
-        }
-    }
 }
 
 /// A program and whatever it started, with the kernel's final figures for those that have ended.

@@ -12,31 +12,28 @@ use rustix::net::{
     self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
     SendAncillaryMessage, SendFlags,
 };
+use rustix::time::{ClockId, clock_gettime};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, Execution, Run};
+use crate::runner::{Job, Notice, Order};
 
 /// Room for stdin, stdout and stderr.
 const SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Order {
-    /// Comes with stdin, stdout and stderr. With `tell_busy`, the launcher sends [`Notice::Busy`].
-    Start { execution: Execution, tell_busy: bool },
-    /// Ignored if the run has ended, as is `Excuse`.
-    Kill(Ending),
-    /// This much wall time was not the program's.
-    Excuse(Duration),
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Comes with stdin, stdout and stderr.
+    Start(Job),
+    Order(Order),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Notice {
-    /// For this long the program was working, not waiting for input.
-    Busy(Duration),
-    Ended(Run),
-    /// The program did not start, with this `errno`.
-    Failed(i32),
+/// An error is the `errno` with which the program failed to start.
+pub type Reply = Result<Notice, i32>;
+
+/// Unlike an `Instant`, a reading of the monotonic clock can be sent to another process.
+pub fn clock(which: ClockId) -> Duration {
+    clock_gettime(which).try_into().unwrap_or_default()
 }
 
 pub fn send(

@@ -1,42 +1,18 @@
 //! Signals: their names, and how the judge notices Ctrl-C, termination and Ctrl-Z.
 
 use std::ffi::c_int;
-use std::sync::Arc;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32};
+use std::sync::atomic::{AtomicI32, AtomicU32};
 
-use judge_model::{Error, Result};
-
+pub const SEGFAULT: c_int = libc::SIGSEGV;
 pub(super) const STOP_SIGNALS: [c_int; 3] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
 
 static RECEIVED: AtomicI32 = AtomicI32::new(0);
 static RESUMPTIONS: AtomicU32 = AtomicU32::new(0);
 
-/// Asks work to stop. An interrupt sets every one.
-#[derive(Debug, Clone, Default)]
-pub struct Cancel(Vec<Arc<AtomicBool>>);
-
-impl Cancel {
-    /// A token that can be set alone, and is also set whenever `self` is.
-    pub fn child(&self) -> Self {
-        Self(self.0.iter().cloned().chain([Arc::default()]).collect())
-    }
-
-    /// Sets a token made by [`Cancel::child`].
-    pub fn set(&self) {
-        self.0.last().inspect(|flag| flag.store(true, SeqCst));
-    }
-
-    pub fn is_set(&self) -> bool {
-        interrupted() || self.0.iter().any(|flag| flag.load(SeqCst))
-    }
-
-    pub fn check(&self) -> Result<()> {
-        if self.is_set() { Err(Error::new("interrupted")) } else { Ok(()) }
-    }
-}
-
-/// From now on, Ctrl-C and termination set every [`Cancel`]. A second Ctrl-C ends the judge.
+/// From now on, Ctrl-C and termination set every `Cancel`. A second Ctrl-C ends the judge.
 pub fn catch_interrupts() {
     extern "C" fn stop(signal: c_int) {
         if RECEIVED.swap(signal, SeqCst) == libc::SIGINT && signal == libc::SIGINT {
@@ -76,6 +52,11 @@ pub fn die_if_terminated() {
     }
 }
 
+/// Puts a command out of reach of Ctrl-C.
+pub fn detach(command: &mut Command) -> &mut Command {
+    command.process_group(0)
+}
+
 /// Installs `handler`, which must be async-signal-safe, and returns what it replaced.
 pub(super) fn handle(signal: c_int, handler: extern "C" fn(c_int)) -> libc::sighandler_t {
     dispose(signal, handler as libc::sighandler_t)
@@ -94,7 +75,7 @@ pub(super) fn dispose(signal: c_int, action: libc::sighandler_t) -> libc::sighan
     }
 }
 
-pub(super) fn describe(signal: c_int) -> String {
+pub fn describe_signal(signal: c_int) -> String {
     let words = match signal {
         libc::SIGSEGV => "SIGSEGV (segmentation fault: an invalid memory access)",
         libc::SIGABRT => "SIGABRT (abort: a failed assertion or an uncaught exception, say)",

@@ -14,8 +14,8 @@ use judge_model::Bytes;
 use libc::pid_t;
 use rustix::process::{Resource, Rlimit, setrlimit};
 
-use super::Execution;
-use super::supervisor::{Activity, Sample};
+use crate::meter::{Activity, Sample};
+use crate::runner::Job;
 
 /// Each look starts a process.
 pub const SHORTEST_TICK: Duration = Duration::from_millis(50);
@@ -41,16 +41,14 @@ impl Spawner {
 
     pub fn spawn(
         &mut self,
-        execution: &Execution,
+        job: &Job,
         [stdin, stdout, stderr]: [OwnedFd; 3],
         limits: [(Resource, Rlimit); 2],
     ) -> io::Result<pid_t> {
-        let mut command = Command::new(&execution.words[0]);
-        command.args(&execution.words[1..]).envs(execution.env.iter().cloned());
+        let mut command = Command::new(&job.words[0]);
+        command.args(&job.words[1..]).envs(job.env.iter().cloned());
         command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(0);
-        if let Some(folder) = &execution.folder {
-            command.current_dir(folder);
-        }
+        command.current_dir(&job.folder);
         // SAFETY: the closure only calls `setrlimit`, which is safe after `fork`.
         unsafe {
             command.pre_exec(move || {
@@ -92,7 +90,7 @@ impl Row {
 
 /// The processes below the launcher or in `group`. Without `ps`, only the final figures count.
 fn family(group: Option<pid_t>) -> Vec<Row> {
-    let mut ps = Command::new(super::locate("ps").unwrap_or("/bin/ps".into()));
+    let mut ps = Command::new(crate::paths::locate("ps").unwrap_or("/bin/ps".into()));
     ps.arg("-A")
         .env("LC_ALL", "C")
         .stdin(Stdio::null())
@@ -134,7 +132,7 @@ pub fn sample(group: pid_t, _memory_limit: Bytes, _see_naps: bool) -> Sample {
     let runnable = rows.iter().any(|row| row.runnable);
     Sample {
         cpu: rows.iter().map(|row| row.cpu).sum(),
-        own_cpu: rows.iter().map(|row| (row.pid, row.cpu)).collect(),
+        own_cpu: rows.iter().map(|row| (row.pid as u32, row.cpu)).collect(),
         largest: rows.iter().map(|row| row.memory).max().unwrap_or_default(),
         activity: if runnable { Activity::Runnable } else { Activity::Waiting },
         ..Sample::default()

@@ -12,8 +12,8 @@ use judge_model::Bytes;
 use libc::pid_t;
 use rustix::process::{self, Resource, Rlimit, Signal};
 
-use super::Execution;
-use super::supervisor::{Activity, Sample};
+use crate::meter::{Activity, Sample};
+use crate::runner::Job;
 
 pub const SHORTEST_TICK: Duration = Duration::from_millis(10);
 
@@ -57,23 +57,22 @@ impl Spawner {
 
     pub fn spawn(
         &mut self,
-        execution: &Execution,
+        job: &Job,
         fds: [OwnedFd; 3],
         limits: [(Resource, Rlimit); 2],
     ) -> io::Result<pid_t> {
-        let words: Vec<CString> =
-            execution.words.iter().map(c_string).collect::<io::Result<_>>()?;
-        let added: Vec<CString> = execution.env.iter().map(variable).collect::<io::Result<_>>()?;
+        let words: Vec<CString> = job.words.iter().map(c_string).collect::<io::Result<_>>()?;
+        let added: Vec<CString> = job.env.iter().map(variable).collect::<io::Result<_>>()?;
         let replaced = |old: &CString| {
             let name = old.as_bytes().split(|&byte| byte == b'=').next();
-            execution.env.iter().any(|(new, _)| name == Some(new.as_bytes()))
+            job.env.iter().any(|(new, _)| name == Some(new.as_bytes()))
         };
         let mut setup = ChildSetup {
             words: pointers(&words),
             environment: pointers(
                 self.environment.iter().filter(|old| !replaced(old)).chain(&added),
             ),
-            folder: c_string(execution.folder.as_deref().unwrap_or(Path::new(".")))?,
+            folder: c_string(&job.folder)?,
             fds,
             limits,
             failure: None,
@@ -257,7 +256,7 @@ pub fn sample(_group: pid_t, memory_limit: Bytes, see_naps: bool) -> Sample {
         let Some(process) = stat(folder) else { continue };
         let memory = Bytes(process.pages * rustix::param::page_size() as u64);
         ticks += process.ticks;
-        sample.own_cpu.push((pid, time(process.own_ticks)));
+        sample.own_cpu.push((pid as u32, time(process.own_ticks)));
         resident += memory.0;
         sample.largest = sample.largest.max(memory);
         if memory.0 > memory_limit.0 / 4 {

@@ -1,0 +1,84 @@
+//! What a system's back end must do: start one program at a time, watch it, and say how it ended.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{PipeReader, PipeWriter};
+use std::path::Path;
+use std::time::Duration;
+
+use judge_model::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::execution::Budget;
+use crate::run::{Ending, Run};
+
+/// Dropping a runner, or the judge's death by any cause, ends all that it started.
+pub trait Runner: Sized {
+    /// `scratch` is to be removed if the judge dies. Memory need be exact only if `measured`.
+    fn new(scratch: &Path, measured: bool) -> Result<Self>;
+
+    /// Starts a program, which is killed if it breaks its budget. With no file, stdin is a pipe.
+    fn start(&mut self, job: Job, stdin: Option<File>) -> Result<Pipes>;
+
+    /// Ignored if the run has ended.
+    fn order(&self, order: Order) -> Result<()>;
+
+    /// Waits for the next notice. A program that could not start is an error.
+    fn hear(&mut self) -> Result<Notice>;
+
+    /// Waits at most `timeout` for one of `sources`, and says which can be used without blocking.
+    fn wait<const N: usize>(
+        sources: [Option<Source<Self>>; N],
+        timeout: Duration,
+    ) -> Result<[bool; N]>;
+
+    /// Lets a program that prints much run further ahead of the judge, if the system can.
+    fn widen(pipe: &PipeReader);
+
+    /// The clock of [`Run::ended_at`].
+    fn now() -> Duration;
+
+    /// The CPU time of the calling thread.
+    fn thread_time() -> Duration;
+}
+
+/// An execution whose files are in place.
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub words: Vec<OsString>,
+    pub env: Vec<(OsString, OsString)>,
+    /// Not a `PathBuf`, which serde refuses unless it is UTF-8.
+    pub folder: OsString,
+    pub budget: Budget,
+    /// Send [`Notice::Busy`].
+    pub tell_busy: bool,
+}
+
+/// The judge's ends of a program's streams. They never break or reach their end, even once the
+/// program has gone: only [`Notice::Ended`] tells of that.
+pub struct Pipes {
+    /// A write never blocks.
+    pub stdin: Option<PipeWriter>,
+    pub stdout: PipeReader,
+    pub stderr: PipeReader,
+}
+
+pub enum Source<'a, R> {
+    Notice(&'a R),
+    Readable(&'a PipeReader),
+    Writable(&'a PipeWriter),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    Kill(Ending),
+    /// This much wall time was not the program's.
+    Excuse(Duration),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Notice {
+    /// For this long the program was working, not waiting for input.
+    Busy(Duration),
+    Ended(Run),
+}

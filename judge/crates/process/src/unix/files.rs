@@ -1,0 +1,60 @@
+//! What the judge needs of files that `std` has no portable call for.
+
+use std::fs::{self, DirBuilder, Metadata, Permissions};
+use std::io;
+
+pub use std::os::unix::fs::symlink;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+pub const NULL_DEVICE: &str = "/dev/null";
+/// Runs a script that names no interpreter.
+pub const SHELL: &str = "/bin/sh";
+
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
+}
+
+/// Whoever may read the file may then execute it.
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    let mode = path.metadata()?.mode();
+    fs::set_permissions(path, Permissions::from_mode(mode | (mode & 0o444) >> 2))
+}
+
+/// Creates a folder, and any missing parents, that only this user can enter.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// A file's identity, size, mode and modification time, which are what `==` compares.
+#[derive(Debug, Clone, Copy)]
+pub struct Stamp {
+    state: (u64, u64, u64, u32, Option<SystemTime>),
+    changed: SystemTime,
+}
+
+impl Stamp {
+    /// When the file was last written, renamed or linked. No program can set this back.
+    pub fn changed(&self) -> SystemTime {
+        self.changed
+    }
+}
+
+impl From<&Metadata> for Stamp {
+    fn from(file: &Metadata) -> Self {
+        let changed = Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32);
+        Self {
+            state: (file.dev(), file.ino(), file.len(), file.mode(), file.modified().ok()),
+            changed: SystemTime::UNIX_EPOCH + changed,
+        }
+    }
+}
+
+impl PartialEq for Stamp {
+    fn eq(&self, other: &Self) -> bool {
+        self.state == other.state
+    }
+}
+
+impl Eq for Stamp {}

@@ -1,0 +1,22 @@
+//! The back end for Unix. What differs between systems is in `linux.rs` and `posix.rs`.
+
+mod files;
+mod runner;
+mod signals;
+mod supervisor;
+mod wire;
+
+#[cfg_attr(all(target_os = "linux", not(feature = "posix-backend")), path = "linux.rs")]
+#[cfg_attr(any(not(target_os = "linux"), feature = "posix-backend"), path = "posix.rs")]
+mod system;
+
+pub use files::{
+    NULL_DEVICE, SHELL, Stamp, create_private_folder, is_executable, make_executable, symlink,
+};
+pub use runner::UnixRunner as NativeRunner;
+pub use signals::{
+    SEGFAULT, catch_interrupts, describe_signal, detach, die_if_terminated, interrupted,
+    resumptions,
+};
+pub use supervisor::{serve_if_launcher, stack_ceiling};
+pub use system::stay_small;
