@@ -1,5 +1,6 @@
 //! `judge bundle`: prints a solution as one file that compiles alone.
 
+use judge_engine::pool::Pool;
 use std::path::Path;
 
 use judge_bundle::{Builds, Bundle, Unbundled};
@@ -77,10 +78,16 @@ impl Builds for Building<'_> {
     }
 
     fn libraries(&self) -> Result<Libraries, BuildFailure> {
-        self.0.libraries(&Cancel::default())
+        self.0.libraries(&Pool::new(None)?, &Cancel::default())
     }
 
     fn build(&self, source: &Source) -> Result<Program, BuildFailure> {
-        self.0.build_each(&[(source.clone(), Profile::Release)], &Cancel::default()).remove(0)
+        self.0
+            .build_each(
+                &[(source.clone(), Profile::Release)],
+                &Pool::new(None)?,
+                &Cancel::default(),
+            )
+            .remove(0)
     }
 }

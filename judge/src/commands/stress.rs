@@ -197,7 +197,9 @@ fn explain(
         return Ok(());
     }
     let target = (solution.source.clone(), Profile::Debug);
-    let checked = builder.build_each(&[target], session.cancel).remove(0);
+    let checked = builder
+        .build_each(&[target], &judge_engine::pool::Pool::new(None)?, session.cancel)
+        .remove(0);
     let finding = checked.ok().and_then(|checked| {
         let worker = &mut Worker::new(session.cancel).ok()?;
         judge::closer_look(worker, &session.setup, checked, case, result, builder.root())

@@ -82,7 +82,7 @@ fn a_second_run_builds_nothing_and_a_damaged_cache_is_only_a_miss() {
     let first = built();
     contest.judge(&[]).gives("AC");
     assert_eq!(built(), first);
-    for folder in ["records", "programs", "history"] {
+    for folder in ["records", "entries", "history"] {
         let files =
             walkdir::WalkDir::new(contest.path("target/judge").join(folder)).into_iter().flatten();
         files

@@ -234,8 +234,8 @@ fn programs_are_built_at_the_same_time() {
         );
         contest.write(format!("{own}/build"), build).script(&format!("{own}/run"), run);
     }
-    let args = ["--tests", "t", "--solution", "p", "--checker", "checker", "--format", "json"];
-    Outcome::of(contest.command(&args).env("RAYON_NUM_THREADS", "2")).gives("AC");
+    let args = ["--tests", "t", "--solution", "p", "--checker", "checker", "-j2"];
+    contest.judge(&args).gives("AC");
 }
 
 #[test]

@@ -120,10 +120,19 @@ impl Slots {
 
 pub struct Taken<'a>(&'a Slots, usize);
 
+impl Taken<'_> {
+    /// Gives back all but `count`.
+    pub fn keep(&mut self, count: usize) {
+        let spare = self.1.saturating_sub(count);
+        self.1 -= spare;
+        *lock(&self.0.free) += spare;
+        self.0.freed.notify_one();
+    }
+}
+
 impl Drop for Taken<'_> {
     fn drop(&mut self) {
-        *lock(&self.0.free) += self.1;
-        self.0.freed.notify_one();
+        self.keep(0);
     }
 }
 

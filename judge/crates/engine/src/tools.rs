@@ -100,7 +100,7 @@ impl Sources {
         let sources = self.generator.iter().chain(&self.reference).chain(&self.validators);
         let mut targets = others.to_vec();
         targets.extend(sources.map(|source| (source.clone(), Profile::Release)));
-        let mut built = builder.build_each(&targets, cancel);
+        let mut built = builder.build_each(&targets, &crate::pool::Pool::new(None)?, cancel);
         cancel.check()?;
 
         let mut programs = built.split_off(others.len()).into_iter();

@@ -1,39 +1,53 @@
-//! Content hashes, for caches that must never mistake one thing for another.
+//! Hashes of values, files and inputs, for caches that must never mistake one thing for another.
 
-use std::fmt::Write as _;
+use std::ffi::OsStr;
 use std::fs::File;
+use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use judge_model::Input;
 use sha2::{Digest as _, Sha256};
+use walkdir::WalkDir;
 
-/// SHA-256 over a stream of bytes or a list of parts.
+/// SHA-256 over a stream of bytes or a list of values.
 #[derive(Default, Clone)]
 pub struct Digest(Sha256);
 
-impl Digest {
-    pub fn update(&mut self, bytes: &[u8]) {
+impl Hasher for Digest {
+    fn write(&mut self, bytes: &[u8]) {
         self.0.update(bytes);
     }
 
-    /// Adds one part. Its length goes in too, so `ab, c` differs from `a, bc`.
-    pub fn part(&mut self, bytes: impl AsRef<[u8]>) -> &mut Self {
-        self.update(&(bytes.as_ref().len() as u64).to_le_bytes());
-        self.update(bytes.as_ref());
+    fn finish(&self) -> u64 {
+        self.0.clone().finalize().iter().fold(0, |hash, &byte| hash << 8 | u64::from(byte))
+    }
+}
+
+impl Digest {
+    pub fn update(&mut self, bytes: &[u8]) {
+        self.write(bytes);
+    }
+
+    /// Adds one value, in such a way that `ab, c` differs from `a, bc`.
+    pub fn part(&mut self, value: impl Hash) -> &mut Self {
+        value.hash(self);
         self
     }
 
     /// Lower-case hex.
     pub fn finish(&mut self) -> String {
-        self.0.finalize_reset().iter().fold(String::new(), |mut hex, byte| {
-            _ = write!(hex, "{byte:02x}");
-            hex
-        })
+        let digits = self.0.finalize_reset().into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+        digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])).collect()
     }
 
     /// A name for a cache entry.
     pub fn short(&mut self) -> String {
-        self.finish()[..24].to_owned()
+        Self::finish(self)[..24].to_owned()
+    }
+
+    pub fn of(value: impl Hash) -> String {
+        Self::default().part(value).short()
     }
 
     pub fn of_file(path: &Path) -> io::Result<String> {
@@ -41,9 +55,45 @@ impl Digest {
         let mut buffer = [0; 1 << 15];
         loop {
             match file.read(&mut buffer)? {
-                0 => return Ok(digest.finish()),
+                0 => return Ok(Self::finish(&mut digest)),
                 count => digest.update(&buffer[..count]),
             }
         }
     }
+
+    /// Of the inputs as they are now, or `None` if one is unknown or cannot be read.
+    pub fn of_inputs(inputs: &[Input]) -> Option<String> {
+        inputs.iter().map(Self::of_input).collect::<Option<Vec<_>>>().map(Self::of)
+    }
+
+    pub fn of_input(input: &Input) -> Option<String> {
+        match input {
+            Input::Value(digest) => Some(digest.clone()),
+            Input::File(path) => match path.metadata() {
+                Ok(about) if about.is_file() => Self::of_file(path).ok(),
+                // A pipe must be left unread.
+                Ok(about) if !about.is_dir() => None,
+                _ => Some(String::new()),
+            },
+            Input::Folder(root) => {
+                let mut digest = Self::default();
+                for file in files_below(root, |_| true).ok()? {
+                    let name = file.strip_prefix(root).ok()?.as_os_str().as_encoded_bytes();
+                    digest.part((name, Self::of_file(&file).ok()?));
+                }
+                Some(digest.short())
+            }
+            Input::Variable(name) => Some(Self::of(std::env::var_os(name))),
+            Input::Unknown => None,
+        }
+    }
+}
+
+/// The files below `root`, in a fixed order, on whose way every name is `wanted`.
+pub fn files_below(root: &Path, wanted: fn(&OsStr) -> bool) -> io::Result<Vec<PathBuf>> {
+    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+    walk.filter_entry(|entry| entry.depth() == 0 || wanted(entry.file_name()))
+        .filter(|entry| entry.as_ref().map_or(true, |entry| entry.file_type().is_file()))
+        .map(|entry| Ok(entry?.into_path()))
+        .collect()
 }

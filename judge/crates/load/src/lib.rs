@@ -21,9 +21,9 @@ use std::path::Path;
 
 use judge_model::{FileContext, Result, Warnings, text};
 
-pub use cache::{Cache, state_folder};
+pub use cache::{Cache, lock, state_folder};
 pub use cases::{cases_in, is_clutter};
-pub use digest::Digest;
+pub use digest::{Digest, files_below};
 pub use id::check_id;
 pub use kattis::admit;
 pub use layouts::{Download, foreign_cases};

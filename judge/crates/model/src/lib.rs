@@ -4,6 +4,7 @@ mod error;
 mod expectation;
 mod find;
 mod group;
+mod inputs;
 mod online_judge;
 mod outcome;
 mod package;
@@ -21,6 +22,7 @@ pub use expectation::{
 };
 pub use find::{Advance, Search, Shrinking, Shrunk, Trial};
 pub use group::{Acceptance, Aggregation, Group, Member, ScorePolicy};
+pub use inputs::{Input, Inputs};
 pub use online_judge::{OnlineJudge, OnlineJudgeSettings, Route, RustEdition};
 pub use outcome::{
     CaseResult, Details, DiffLine, Difference, Event, Report, Side, Spread, Status, Subject,

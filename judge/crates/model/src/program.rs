@@ -1,13 +1,14 @@
 //! A program before and after it is built, and the languages that it can be written in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::Bytes;
+use crate::inputs::{Input, Inputs};
 use crate::text::shown;
+use crate::units::Bytes;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Source {
@@ -72,7 +73,7 @@ pub struct Solution {
 }
 
 /// Something that can be started.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Program {
     /// An absolute path.
     pub executable: PathBuf,
@@ -81,10 +82,8 @@ pub struct Program {
     pub folder: Option<PathBuf>,
     /// As [`Files::beside`].
     pub beside: Option<PathBuf>,
-    /// A hash of all that the program is made of, where that is known.
-    pub digest: Option<String>,
-    /// It may load code that `digest` does not cover, so no pass of it may be reused.
-    pub is_opaque: bool,
+    /// What decides how it behaves.
+    pub inputs: Inputs,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -96,7 +95,8 @@ pub enum Argument {
 
 impl Program {
     pub fn new(executable: impl Into<PathBuf>) -> Self {
-        Self { executable: executable.into(), ..Self::default() }
+        let (executable, inputs) = (executable.into(), vec![Input::Unknown]);
+        Self { executable, arguments: Vec::new(), folder: None, beside: None, inputs }
     }
 
     pub fn command_line(&self, memory: Bytes) -> Vec<OsString> {
@@ -146,8 +146,7 @@ pub struct Libraries {
     pub crates: BTreeMap<String, PathBuf>,
     /// By cargo's package id, which tells two versions of a crate apart.
     pub packages: BTreeMap<String, PathBuf>,
-    /// Changes whenever one of them does.
-    pub digest: String,
+    pub inputs: BTreeSet<Input>,
 }
 
 impl Libraries {

@@ -1,20 +1,23 @@
 //! Builds the workspace's binaries in one cargo call, and trusts only what that call reports.
+//!
+//! Cargo goes by modification time, so a source that is moved in with an older time (`mv`,
+//! `cp -p`, unzip) counts as built already. The cache knows better, and has cargo build it again.
 
-use std::collections::HashMap;
-use std::fs::{self, File, TryLockError};
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
-use judge_load::Digest;
-use judge_model::text::escape_lines;
-use judge_model::{Error, FileContext, Libraries, Program, Result};
-use judge_process::{Budget, BuildFailure, Cancel, Execution, Launcher};
+use judge_load::{Cache, Digest};
+use judge_model::text::{escape_lines, shown};
+use judge_model::{Error, FileContext, Input, Libraries, Program, Result};
+use judge_process::{Budget, BuildFailure, Cancel, Execution, Launcher, Run};
 use serde::Deserialize;
 use walkdir::WalkDir;
 
-use super::freshness::{Inputs, Record, prerequisites};
-use super::{Built, Profile, cache};
+use super::builder::{Builder, Built, Profile};
+use super::rules::prerequisites;
+use crate::pool::Pool;
 
 const PACKAGE: &str = "solutions";
 const DEBUG_PROFILE: [&str; 4] =
@@ -45,14 +48,18 @@ struct Diagnostic {
     rendered: Option<String>,
 }
 
-pub struct Call<'a> {
-    pub root: &'a Path,
-    pub state: &'a Path,
+pub struct Cargo<'a> {
+    pub builder: &'a Builder,
     pub profile: Profile,
+    pub pool: &'a Pool,
+    /// How many slots of the pool it takes.
+    pub jobs: usize,
     pub cancel: &'a Cancel,
-    pub libraries: &'a OnceLock<Result<Libraries, BuildFailure>>,
     pub done: &'a (dyn Fn(usize, Built) + Sync),
 }
+
+/// The binaries that are yet to be reported, each with the indices that wait for it.
+pub type Pending<'a> = BTreeMap<&'a str, Vec<usize>>;
 
 /// What one run of cargo has reported so far.
 #[derive(Default)]
@@ -60,64 +67,63 @@ struct Progress {
     libraries: Libraries,
     /// By binary; under `None`, those of the libraries.
     errors: HashMap<Option<String>, String>,
+    /// The crates that it built, each with its key and entry in the cache.
+    built: Vec<(String, String, PathBuf)>,
     /// Crates that cargo called fresh although their sources have changed.
     stale: Vec<String>,
     stale_library: bool,
 }
 
-impl Call<'_> {
-    /// Reports each of `pending`, an index and a binary's name, exactly once.
-    pub fn build(&self, mut pending: Vec<(usize, &str)>) {
-        if let Err(error) = self.try_build(&mut pending) {
-            _ = self.libraries.set(Err(error.clone().into()));
-            pending
-                .into_iter()
-                .for_each(|(index, _)| (self.done)(index, Err(error.clone().into())));
-        }
+impl Cargo<'_> {
+    /// Reports each of `pending` exactly once.
+    pub fn build(&self, mut pending: Pending) -> Result<Libraries, BuildFailure> {
+        let Some(root) = &self.builder.workspace else { return Ok(Libraries::default()) };
+        self.try_build(root, &mut pending).inspect_err(|failure| {
+            pending.values().flatten().for_each(|&index| (self.done)(index, Err(failure.clone())));
+        })
     }
 
-    fn try_build(&self, pending: &mut Vec<(usize, &str)>) -> Result<()> {
-        let _lock = self.lock()?;
+    fn try_build(&self, root: &Path, pending: &mut Pending) -> Result<Libraries, BuildFailure> {
+        // Two judges take turns, so that neither sees a binary between two builds.
+        let _lock = judge_load::lock(&self.builder.state().join("cargo.lock"), self.cancel)?;
         let mut launcher = Launcher::for_compilers(self.cancel)?;
         // A stale library hides what depends on it, so a second round can find more.
         for _ in 0..4 {
-            let Some(execution) = self.execution(pending)? else { return Ok(()) };
+            let Some(execution) = self.execution(root, pending)? else {
+                return Ok(Libraries::default());
+            };
+            let mut slots = self.pool.slots().take(self.jobs);
             let (mut progress, mut unread, started) =
                 (Progress::default(), Vec::new(), SystemTime::now());
             let run = launcher.stream(&execution, &mut |bytes| {
                 unread.extend_from_slice(bytes);
-                while let Some(end) = memchr::memchr(b'\n', &unread) {
-                    if let Ok(message) = serde_json::from_slice(&unread[..end]) {
-                        self.hear(message, &mut progress, pending, started)?;
+                let Some(end) = memchr::memrchr(b'\n', bytes) else { return Ok(()) };
+                let rest = unread.split_off(unread.len() - bytes.len() + end);
+                let lines = std::mem::replace(&mut unread, rest);
+                for message in lines.split(|&byte| byte == b'\n').flat_map(serde_json::from_slice) {
+                    let waiting = pending.len();
+                    self.hear(message, &mut progress, pending)?;
+                    // Once the library is built, cargo has work for one compiler a binary.
+                    if pending.len() < waiting {
+                        slots.keep(pending.len());
                     }
-                    unread.drain(..=end);
                 }
                 Ok(())
-            })?;
+            });
+            drop(slots);
+            // Even if it was cancelled, so that what it finished is not built again.
+            self.settle(root, &progress, started);
+            let run = run?;
             if progress.stale.is_empty() {
-                return self.report_failures(&progress, pending, &run);
+                return self.report_failures(progress, pending, &run);
             }
-            progress.stale.iter().for_each(|name| self.evict(name));
         }
-        Err(Error::new("cargo keeps a build whose sources have changed")
-            .help(format!("remove {} and run again", judge_model::text::shown(self.state))))
-    }
-
-    /// Two judges take turns, so that neither sees a binary between two builds.
-    fn lock(&self) -> Result<File> {
-        fs::create_dir_all(self.state).on("create", self.state)?;
-        let path = self.state.join("cargo.lock");
-        let file = File::create(&path).on("create", &path)?;
-        // A file system without locks gets none from cargo either.
-        while let Err(TryLockError::WouldBlock) = file.try_lock() {
-            self.cancel.check()?;
-            std::thread::sleep(Duration::from_millis(10));
-        }
-        Ok(file)
+        let error = Error::new("cargo keeps a build whose sources have changed");
+        Err(error.help(format!("remove {} and run again", shown(self.builder.state()))).into())
     }
 
     fn folder(&self) -> PathBuf {
-        self.state.join("cargo")
+        self.builder.state().join("cargo")
     }
 
     fn profile_name(&self) -> &'static str {
@@ -127,48 +133,32 @@ impl Call<'_> {
         }
     }
 
-    fn execution(&self, pending: &[(usize, &str)]) -> Result<Option<Execution>> {
+    fn execution(&self, root: &Path, pending: &Pending) -> Result<Option<Execution>> {
         let cargo = judge_process::locate("cargo").ok_or_else(|| {
             Error::new("cannot find `cargo`, which builds the solutions")
                 .help("install Rust from https://rustup.rs, or put cargo on PATH")
         })?;
-        let mut targets: Vec<String> =
-            pending.iter().map(|(_, name)| format!("--bin={name}")).collect();
-        if self.root.join(PACKAGE).join("src/lib.rs").exists() {
+        let mut targets: Vec<String> = pending.keys().map(|name| format!("--bin={name}")).collect();
+        if root.join(PACKAGE).join("src/lib.rs").exists() {
             targets.push("--lib".to_owned());
         }
         let settings = DEBUG_PROFILE.iter().filter(|_| self.profile == Profile::Debug);
         let execution =
             Execution::new(&Program::new(cargo), Budget::build(Duration::from_secs(3600)))
-                .args([
-                    "build",
-                    "--quiet",
-                    "--keep-going",
-                    "--message-format=json",
-                    "--color=never",
-                ])
+                .args(["build", "--quiet", "--keep-going", "--message-format=json"])
+                .args(["--color=never", &format!("--jobs={}", self.jobs)])
                 .args(["--package", PACKAGE, "--profile", self.profile_name()])
-                .args(
-                    settings.map(|setting| {
-                        format!("--config=profile.{}.{setting}", self.profile_name())
-                    }),
-                )
+                .args(settings.map(|setting| format!("--config=profile.checked.{setting}")))
                 // A library built with `panic = "abort"` could not be linked into a loose file.
                 .args(["--config=profile.release.panic=\"unwind\""])
                 .args(&targets)
                 .env("CARGO_TARGET_DIR", self.folder())
                 .env("CARGO_BUILD_BUILD_DIR", self.folder())
-                .in_folder(self.root);
+                .in_folder(root);
         Ok((!targets.is_empty()).then_some(execution))
     }
 
-    fn hear(
-        &self,
-        message: Message,
-        progress: &mut Progress,
-        pending: &mut Vec<(usize, &str)>,
-        started: SystemTime,
-    ) -> Result<()> {
+    fn hear(&self, message: Message, progress: &mut Progress, pending: &mut Pending) -> Result<()> {
         let name = &message.target.name;
         let is_binary = message.target.kind == ["bin"];
         if let Some(Diagnostic { level, rendered: Some(text) }) = &message.message
@@ -176,131 +166,120 @@ impl Call<'_> {
         {
             progress.errors.entry(is_binary.then(|| name.clone())).or_default().push_str(text);
         }
-        let Some(product) = message.executable.as_ref().or(message.filenames.first()) else {
+        let product = message.executable.as_ref().or(message.filenames.first());
+        let Some(product) = product.filter(|_| message.reason == "compiler-artifact") else {
             return Ok(());
         };
-        if message.reason != "compiler-artifact" {
-            return Ok(());
-        }
-        let digest = if message.package_id.contains("path+") {
-            let Some(digest) = self.vouch_for(&message, product, started)? else {
+        let mut input = Input::Value(Digest::of(&message.package_id));
+        if message.package_id.contains("path+") {
+            let Some(kept) = self.keep(&message, product, progress)? else {
                 progress.stale.push(name.clone());
                 progress.stale_library |= !is_binary;
                 return Ok(());
             };
-            digest
-        } else {
-            message.package_id.clone()
-        };
-        if progress.stale_library {
-            return Ok(());
+            input = Input::File(kept);
         }
-        if is_binary {
-            let program = Program::new(cache::pin(self.state, product, &digest)?);
-            for (index, _) in pending.extract_if(.., |(_, wanted)| wanted == name) {
-                (self.done)(index, Ok(Program { digest: Some(digest.clone()), ..program.clone() }));
-            }
-        } else if message.target.kind != ["custom-build"] {
-            progress.libraries.packages.insert(message.package_id.clone(), product.clone());
+        if !is_binary && message.target.kind != ["custom-build"] {
+            progress.libraries.packages.insert(message.package_id, product.clone());
             progress.libraries.crates.insert(name.replace('-', "_"), product.clone());
-            // Cargo reports crates in no fixed order, and the library after all that it needs.
-            if name == PACKAGE {
-                _ = self.libraries.set(Ok(Libraries { digest, ..progress.libraries.clone() }));
-            }
+            progress.libraries.inputs.insert(input);
+        } else if let (true, false, Some(kept)) = (is_binary, progress.stale_library, input.path())
+        {
+            let program = Program { inputs: vec![input.clone()], ..Program::new(kept) };
+            let waiting = pending.remove(name.as_str()).unwrap_or_default();
+            waiting.into_iter().for_each(|index| (self.done)(index, Ok(program.clone())));
         }
         Ok(())
     }
 
-    /// The product's digest, or `None` if it may not have been built from today's sources.
-    fn vouch_for(
+    /// The product in the cache, where the next build cannot replace it. `None` if it may not have
+    /// been built from today's sources.
+    fn keep(
         &self,
         message: &Message,
         product: &Path,
-        started: SystemTime,
-    ) -> Result<Option<String>> {
-        let digest = Digest::of_file(product).on("read", product)?;
-        let key = Digest::default().part(product.as_os_str().as_encoded_bytes()).short();
-        let record = cache::record_path(self.state, &key);
+        progress: &mut Progress,
+    ) -> Result<Option<PathBuf>> {
+        let key = Digest::of((product, Digest::of_file(product).on("read", product)?));
+        let cache = Cache::new(self.builder.state());
+        let kept = |entry: &Path| entry.join(product.file_name().unwrap_or_default());
         if message.fresh {
-            return Ok(Record::load_if_current(&record)
-                .is_some_and(|record| record.digest == digest)
-                .then_some(digest));
+            return Ok(cache.find(&key).map(|entry| kept(&entry)));
         }
-        let rules = self
-            .dep_infos(&message.target.name)
-            .into_iter()
-            .filter_map(|path| fs::read_to_string(path).ok());
-        let mut inputs: Vec<PathBuf> = rules
-            .flat_map(|rules| prerequisites(&rules))
-            .map(|path| self.root.join(path))
-            .collect();
-        // An older build of the same name may list files that have gone since.
-        inputs.retain(|input| input.exists());
-        if inputs.is_empty() {
-            _ = fs::remove_file(&record);
-        } else {
+        let entry = cache.entry(&key, |entry| {
+            let linked = fs::hard_link(product, kept(entry));
+            linked.or_else(|_| fs::copy(product, kept(entry)).map(drop)).on("write to", entry)?;
+            Ok::<_, Error>(vec![Input::Unknown])
+        })?;
+        progress.built.push((message.target.name.clone(), key, entry.clone()));
+        Ok(Some(kept(&entry)))
+    }
+
+    /// Records what the new crates were built from, and removes the stale ones. Cargo rebuilds
+    /// what is missing, so no time stamp of the user's has to be touched.
+    fn settle(&self, root: &Path, progress: &Progress, started: SystemTime) {
+        if progress.built.is_empty() && progress.stale.is_empty() {
+            return;
+        }
+        let dep_infos = self.dep_infos();
+        let of = |name: &String| dep_infos.get(&name.replace('-', "_")).into_iter().flatten();
+        for (name, key, entry) in &progress.built {
+            let rules: String = of(name).flat_map(fs::read_to_string).collect();
+            let files = prerequisites(&rules).into_iter().map(|file| root.join(file));
+            // An older build of the same name may list files that have gone since.
+            let inputs: Vec<_> = files.filter(|file| file.exists()).map(Input::File).collect();
             // Cargo itself notices a changed variable.
-            let inputs = Inputs { files: inputs, ..Inputs::default() };
-            Record::save(&record, product, &digest, &inputs, started);
+            if !inputs.is_empty() {
+                Cache::new(self.builder.state()).record(key, entry, inputs, started);
+            }
         }
-        Ok(Some(digest))
-    }
-
-    /// The files `NAME-HASH.d` in which rustc lists a crate's sources, wherever cargo has put them.
-    fn dep_infos(&self, name: &str) -> Vec<PathBuf> {
-        let name = name.replace('-', "_");
-        let skipped = [".fingerprint", "incremental", "checked", "release"];
-        let wanted = |entry: &walkdir::DirEntry| {
-            entry.file_name() == self.profile_name()
-                || !skipped.iter().any(|name| entry.file_name() == *name)
-        };
-        let entries = WalkDir::new(self.folder()).into_iter().filter_entry(wanted).flatten();
-        let is_dep_info = |entry: &walkdir::DirEntry| {
-            let parts = entry
-                .file_name()
-                .to_str()
-                .and_then(|file| file.strip_suffix(".d")?.rsplit_once('-'));
-            parts.is_some_and(|(stem, hash)| stem == name && hash.len() == 16)
-        };
-        entries.filter(is_dep_info).map(walkdir::DirEntry::into_path).collect()
-    }
-
-    /// Cargo rebuilds what is missing, so no time stamp of the user's has to be touched.
-    fn evict(&self, name: &str) {
-        for dep_info in self.dep_infos(name) {
+        for dep_info in progress.stale.iter().flat_map(of) {
             let stem = dep_info.file_stem().unwrap_or_default().to_string_lossy();
-            let library =
-                ["rlib", "rmeta", "so", "dylib"].map(|extension| format!("lib{stem}.{extension}"));
+            let library = ["rlib", "rmeta", "so", "dylib"].map(|end| format!("lib{stem}.{end}"));
             for file in library.iter().map(String::as_str).chain([&*stem]) {
                 _ = fs::remove_file(dep_info.with_file_name(file));
             }
         }
     }
 
+    /// By crate, the files `NAME-HASH.d` in which rustc lists its sources.
+    fn dep_infos(&self) -> HashMap<String, Vec<PathBuf>> {
+        let skipped = [".fingerprint", "incremental", "checked", "release"];
+        let wanted = |entry: &walkdir::DirEntry| {
+            entry.file_name() == self.profile_name()
+                || !skipped.iter().any(|name| entry.file_name() == *name)
+        };
+        let mut found: HashMap<_, Vec<_>> = HashMap::new();
+        for entry in WalkDir::new(self.folder()).into_iter().filter_entry(wanted).flatten() {
+            let stem = entry.file_name().to_str().and_then(|file| file.strip_suffix(".d"));
+            if let Some((name, hash)) = stem.and_then(|stem| stem.rsplit_once('-'))
+                && hash.len() == 16
+            {
+                found.entry(name.to_owned()).or_default().push(entry.path().to_owned());
+            }
+        }
+        found
+    }
+
     /// What has no artifact by now did not build. Its old executable may still be on disk.
     fn report_failures(
         &self,
-        progress: &Progress,
-        pending: &mut Vec<(usize, &str)>,
-        run: &judge_process::Run,
-    ) -> Result<()> {
-        let of_library = progress.errors.get(&None);
-        if let Some(message) = of_library {
-            _ = self.libraries.set(Err(BuildFailure::of_compiler(message)));
+        progress: Progress,
+        pending: &mut Pending,
+        run: &Run,
+    ) -> Result<Libraries, BuildFailure> {
+        for (name, message) in &progress.errors {
+            for index in name.as_deref().and_then(|it| pending.remove(it)).unwrap_or_default() {
+                (self.done)(index, Err(BuildFailure::of_compiler(message)));
+            }
         }
-        pending.retain(|&(index, name)| {
-            let message = progress.errors.get(&Some(name.to_owned())).or(of_library);
-            message
-                .inspect(|message| (self.done)(index, Err(BuildFailure::of_compiler(message))))
-                .is_none()
-        });
+        if let Some(message) = progress.errors.get(&None) {
+            return Err(BuildFailure::of_compiler(message));
+        }
         if pending.is_empty() && (run.succeeded() || !progress.errors.is_empty()) {
-            return Ok(());
+            return Ok(progress.libraries);
         }
-        Err(Error::new(format!(
-            "cargo {}\n{}",
-            run.ending,
-            escape_lines(run.stderr.text().trim_end())
-        )))
+        let said = escape_lines(run.stderr.text().trim_end());
+        Err(Error::new(format!("cargo {}\n{said}", run.ending)).into())
     }
 }

@@ -1,13 +1,12 @@
 //! The language table: which row a program is in, and what the row's commands expand to.
 
+use judge_model::FileContext;
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use judge_model::{Error, FileContext, Files, Language, Result, suggestion};
-
-use super::cache;
+use judge_model::{Error, Files, Language, Result, suggestion};
 
 const PLACEHOLDERS: [&str; 7] = ["main", "sources", "out", "program", "class", "memory", "stack"];
 
@@ -22,8 +21,8 @@ pub struct Row {
     pub track_flags: Vec<String>,
     pub run: Vec<String>,
     pub version: Vec<String>,
-    /// What `version` printed, asked once.
-    pub installed: OnceLock<String>,
+    /// What `version` printed, asked once. `None` for a stub that says that it is not installed.
+    pub installed: OnceLock<Option<String>>,
 }
 
 impl Languages {
@@ -52,7 +51,7 @@ impl Languages {
             };
             return self.0.iter().find(|row| row.name == *name).map(Some).ok_or_else(unknown);
         }
-        let paths = cache::files_below(&files.path).on("read", &files.path)?;
+        let paths = visible_files(&files.path)?;
         let rows: Vec<&Row> = paths.iter().filter_map(|path| self.of_file(path)).collect();
         let share = |row: &&Row| {
             (rows.iter().filter(|other| other.name == row.name).count(), row.name == "cpp")
@@ -150,4 +149,11 @@ impl Values<'_> {
         }
         vec![filled]
     }
+}
+
+/// The files of a program that is a file or a folder.
+pub fn visible_files(path: &Path) -> Result<Vec<PathBuf>> {
+    let visible =
+        |name: &OsStr| !name.as_encoded_bytes().starts_with(b".") && name != "__pycache__";
+    judge_load::files_below(path, visible).on("read", path)
 }

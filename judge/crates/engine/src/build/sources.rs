@@ -7,8 +7,7 @@ use judge_model::text::shown;
 use judge_model::{Error, FileContext, Files, Result};
 use walkdir::WalkDir;
 
-use super::cache;
-use super::languages::{Languages, Row};
+use super::languages::{Languages, Row, visible_files};
 
 pub struct SourceFiles {
     /// The folder that the files' names count from.
@@ -37,7 +36,7 @@ impl SourceFiles {
             }
             return Ok(Self { base, files, sources: vec![path.clone()], main: path.clone() });
         }
-        let files = cache::files_below(path).on("read", path)?;
+        let files = visible_files(path)?;
         let sources: Vec<PathBuf> =
             files.iter().filter(|file| in_language(file)).cloned().collect();
         let named = |name: &str| {
@@ -123,7 +122,7 @@ fn add_mentioned_neighbours(
             // Not deeper, or the judge's own copies below `target` would count.
             let inner = WalkDir::new(&path).follow_links(true).max_depth(3);
             if inner.into_iter().flatten().any(|entry| in_language(entry.path())) {
-                let below = cache::files_below(&path).unwrap_or_default();
+                let below = visible_files(&path).unwrap_or_default();
                 files.extend(below.into_iter().filter(|file| in_language(file)));
             }
         }
@@ -150,7 +149,7 @@ pub fn main_class(out: &Path, main_file: &Path) -> String {
         let constants: [&[u8]; 2] = [b"\x01\x00\x04main", b"([Ljava/lang/String;)V"];
         constants.iter().all(|constant| memchr::memmem::find(&bytes, constant).is_some())
     };
-    let mut classes = cache::files_below(out).unwrap_or_default();
+    let mut classes = visible_files(out).unwrap_or_default();
     classes.retain(|file| file.extension().is_some_and(|extension| extension == "class"));
     let best = classes.iter().max_by_key(|file| {
         (has_main(file), file.file_stem() == Some(stem), file.ends_with("Main.class"))

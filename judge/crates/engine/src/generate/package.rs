@@ -69,7 +69,8 @@ fn build(problem: &Problem, recipe: &Recipe, context: Context) -> Result<HashMap
     }
     let targets: Vec<Target> =
         needed.iter().map(|(_, it)| ((*it).clone(), Profile::Release)).collect();
-    let built = context.builder.build_each(&targets, context.cancel);
+    let built =
+        context.builder.build_each(&targets, &crate::pool::Pool::new(None)?, context.cancel);
     context.cancel.check()?;
     let mut tools = HashMap::new();
     for ((role, source), built) in needed.into_iter().zip(built) {
@@ -240,14 +241,14 @@ impl Maker<'_> {
 fn key_of(tools: &[&Tool]) -> Result<Digest> {
     let mut key = Digest::default();
     for tool in tools {
-        // A script that needs no build has no digest but its file's.
-        let path = tool.source.path().unwrap_or(&tool.program.executable);
-        let digest = tool
-            .program
-            .digest
-            .clone()
-            .map_or_else(|| Digest::of_file(path).on("read", path), Ok)?;
-        key.part(tool.role).part(digest);
+        // A script may load more than is known, but making its tests anew on each run is too slow.
+        let known =
+            tool.program.inputs.iter().filter(|input| **input != judge_model::Input::Unknown);
+        let unread = || Error::new(format!("cannot read {tool}")).help("check its permissions");
+        key.part((
+            tool.role,
+            known.map(Digest::of_input).collect::<Option<Vec<_>>>().ok_or_else(unread)?,
+        ));
     }
     Ok(key)
 }

@@ -106,7 +106,7 @@ pub fn setup_key(setup: &Setup) -> Option<Digest> {
     );
     key.part(format!("{rules:?} {roles:?}"));
     for program in [&setup.solution].into_iter().chain(&setup.checkers).chain(&setup.interactor) {
-        key.part(program.digest.as_ref().filter(|_| !program.is_opaque)?);
+        key.part(Digest::of_inputs(&program.inputs)?);
     }
     Some(key)
 }
@@ -121,7 +121,7 @@ pub fn case_key(setup_key: &Digest, case: &Case, asked: bool) -> Option<String> 
         key.part(Digest::of_file(file).ok()?);
     }
     if let Some(folder) = &case.files {
-        key.part(crate::build::digest_of_tree(folder).ok()?);
+        key.part(Digest::of_input(&judge_model::Input::Folder(folder.clone()))?);
     }
     Some(key.short())
 }

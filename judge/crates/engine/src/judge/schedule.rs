@@ -33,6 +33,7 @@ pub fn run(
         Error::new(format!("cannot start {workers} workers: {cause}")).help("use a lower -j")
     })?;
 
+    let builds = crate::pool::Pool::new(options.workers.try_into().ok())?;
     let (targets, needs) = targets(jobs, options.profile);
     let slots = jobs.iter().map(|job| job.problem.cases.iter().map(|_| None).collect()).collect();
     let left = subjects.iter().map(|subject| subject.cases).collect();
@@ -54,7 +55,7 @@ pub fn run(
             *slot = slot.take().or_else(|| Worker::new(&scheduler.stop).ok());
         });
         let _compiling = scheduler.cores.share();
-        builder.build_all(&targets, &scheduler.stop, &|target, program| {
+        builder.build_all(&targets, &builds, &scheduler.stop, &|target, program| {
             let mut built = lock(&built);
             built[target] = Some(program);
             for (job, needs) in
@@ -68,7 +69,7 @@ pub fn run(
     });
     lock(&scheduler.tally).finish(&scheduler, true);
     if options.diagnose && options.profile == Profile::Release {
-        scheduler.diagnose(cancel);
+        scheduler.diagnose(&builds, cancel);
     }
     let tally = scheduler.tally.into_inner().unwrap_or_else(PoisonError::into_inner);
     Ok(Report::new(
@@ -278,7 +279,7 @@ impl<'a> Scheduler<'a, '_> {
     }
 
     /// Takes a closer look at the first WA or RE of each Rust solution.
-    fn diagnose(&self, cancel: &Cancel) {
+    fn diagnose(&self, builds: &crate::pool::Pool, cancel: &Cancel) {
         let tally = &mut *lock(&self.tally);
         let mut failures = Vec::new();
         for ((job, ready), results) in self.jobs.iter().zip(&self.ready).zip(&mut tally.finished) {
@@ -298,7 +299,7 @@ impl<'a> Scheduler<'a, '_> {
         }
         let Ok(mut worker) = Worker::new(cancel) else { return };
         for ((job, ready, result), checked) in
-            failures.into_iter().zip(self.builder.build_each(&targets, cancel))
+            failures.into_iter().zip(self.builder.build_each(&targets, builds, cancel))
         {
             let case = job.problem.cases.iter().find(|case| case.name == result.case);
             let finding = checked.ok().zip(case).and_then(|(checked, case)| {

@@ -147,9 +147,7 @@ impl Entry {
     fn programs<'a>(sources: impl Iterator<Item = &'a Source>, builder: &Builder) -> Self {
         let mut entry = Self::default();
         for source in sources {
-            let recipe = builder.recipe(source);
-            entry.add((recipe.steps, recipe.files.len()));
-            entry.files.extend(recipe.files);
+            entry.texts.part(Digest::of_inputs(&builder.inputs_of(source)));
         }
         entry
     }

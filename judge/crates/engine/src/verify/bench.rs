@@ -43,7 +43,7 @@ impl Context<'_> {
     /// Builds what it takes to judge `solution`.
     pub(super) fn setup<'a>(&self, problem: &'a Problem, solution: &Source) -> Result<Setup<'a>> {
         let targets = judge::targets_of(problem, solution, Profile::Release);
-        let built = self.builder.build_each(&targets, self.cancel);
+        let built = self.builder.build_each(&targets, &crate::pool::Pool::new(None)?, self.cancel);
         judge::setup_of(problem, solution, built, self.options())
     }
 }

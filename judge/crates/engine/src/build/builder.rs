@@ -1,0 +1,80 @@
+//! How this workspace builds: its languages, its headers and its cache.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use judge_load::state_folder;
+use judge_model::{Inputs, Language, Program, Result, Source};
+use judge_process::{Budget, BuildFailure, Execution};
+
+use super::languages::Languages;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Profile {
+    Release,
+    /// Optimised too, but with overflow checks and debug assertions.
+    Debug,
+}
+
+pub type Built = Result<Program, BuildFailure>;
+pub type Target = (Source, Profile);
+
+pub struct Builder {
+    /// The root of the Cargo workspace, if there is one.
+    pub(super) workspace: Option<PathBuf>,
+    state: PathBuf,
+    pub(super) languages: Languages,
+    /// What every Rust program of the workspace is made of, found once.
+    pub(super) library: OnceLock<Inputs>,
+    /// Folders searched for headers, such as `testlib.h`.
+    pub include: Vec<PathBuf>,
+    /// For one program that cargo does not build.
+    pub time_limit: Duration,
+}
+
+impl Builder {
+    /// `languages` changes or extends the built-in table.
+    pub fn new(root: Option<&Path>, languages: &BTreeMap<String, Language>) -> Result<Self> {
+        Ok(Self {
+            workspace: root
+                .filter(|root| root.join("solutions/Cargo.toml").is_file())
+                .map(Path::to_owned),
+            state: state_folder(root),
+            languages: Languages::new(languages)?,
+            library: OnceLock::new(),
+            include: Vec::new(),
+            time_limit: Duration::from_secs(120),
+        })
+    }
+
+    /// The judge's own folder of caches. Any of it may be deleted at any time between runs.
+    pub fn state(&self) -> &Path {
+        &self.state
+    }
+
+    /// The folder that the paths in cargo's messages count from.
+    pub fn root(&self) -> &Path {
+        self.workspace.as_deref().unwrap_or(Path::new("."))
+    }
+
+    /// The name of the row of the language table that a source file is in.
+    pub fn language(&self, file: &Path) -> Option<&str> {
+        self.languages.of_file(file).map(|row| row.name.as_str())
+    }
+
+    pub fn is_rust(&self, source: &Source) -> bool {
+        match source {
+            Source::Binary { .. } => true,
+            Source::Files(files) => {
+                self.languages.of(files).is_ok_and(|row| row.is_some_and(|row| row.name == "rust"))
+            }
+            Source::Command(_) => false,
+        }
+    }
+
+    pub(super) fn execution(&self, program: &Program) -> Execution {
+        Execution::new(program, Budget::build(self.time_limit))
+    }
+}

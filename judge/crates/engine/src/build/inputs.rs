@@ -1,0 +1,85 @@
+//! What a program is made of, found without building it. That is the same wherever the workspace
+//! lies and whatever has been built in it, so shards and `watch` go by it. No build does.
+
+use std::path::{Path, PathBuf};
+
+use judge_load::Digest;
+use judge_model::{Input, Inputs, Source};
+
+use super::builder::Builder;
+use super::languages::visible_files;
+use super::sources::SourceFiles;
+
+impl Builder {
+    pub fn inputs_of(&self, source: &Source) -> Inputs {
+        let mut inputs = match source {
+            Source::Binary { path, .. } => with_included(vec![path.clone()], &[]),
+            Source::Files(program) => {
+                let row = self.languages.of(program).ok().flatten();
+                let found = row.and_then(|it| SourceFiles::new(program, it, &self.languages).ok());
+                let files = found.map_or_else(|| visible_files(&program.path), |it| Ok(it.files));
+                let folders = [&program.include[..], &self.include].concat();
+                let mut inputs = with_included(files.unwrap_or_default(), &folders);
+                let steps = (row.map(|row| (&row.build, &row.run)), &program.flags, &program.entry);
+                inputs.push(Input::Value(Digest::of(steps)));
+                inputs.extend(program.beside.clone().map(Input::Folder));
+                inputs
+            }
+            Source::Command(words) => of_command(words),
+        };
+        if let Some(root) = self.workspace.as_ref().filter(|_| self.is_rust(source)) {
+            let library = || with_included(vec![root.join("solutions/src/lib.rs")], &[]);
+            inputs.extend_from_slice(self.library.get_or_init(library));
+            // Not the lock file, which the first build may write.
+            let manifests = ["Cargo.toml", "solutions/Cargo.toml"].map(|name| root.join(name));
+            inputs.extend(manifests.map(Input::File));
+        }
+        inputs
+    }
+}
+
+/// The user's program, or else the script that an interpreter is given, counts by content. Any
+/// further file may be one that the command writes.
+fn of_command(words: &[String]) -> Inputs {
+    let is_file = |at: usize| (at > 0 || words[0].contains('/')) && Path::new(&words[at]).is_file();
+    let mut inputs: Inputs = words.iter().map(|word| Input::Value(Digest::of(word))).collect();
+    if let Some(at) = (0..words.len()).find(|&at| is_file(at)) {
+        inputs[at] = Input::File(words[at].clone().into());
+    }
+    inputs
+}
+
+/// `files`, and the places, beside them or in `folders`, where the headers and modules that they
+/// name are looked for.
+fn with_included(mut files: Vec<PathBuf>, folders: &[PathBuf]) -> Inputs {
+    let mut inputs: Inputs = files.iter().cloned().map(Input::File).collect();
+    let mut next = 0;
+    while let Some(file) = files.get(next).cloned() {
+        next += 1;
+        let bytes = if file.is_file() { std::fs::read(&file).unwrap_or_default() } else { vec![] };
+        let own = [file.parent().unwrap_or(&file).to_owned(), file.with_extension("")];
+        for name in String::from_utf8_lossy(&bytes).lines().flat_map(included) {
+            for place in own.iter().chain(folders).map(|folder| folder.join(&name)) {
+                // One name for each file, or `../here/a.h` would be found anew for ever.
+                let found = place.canonicalize().ok().filter(|path| path.is_file());
+                inputs.push(Input::File(place));
+                if let Some(path) = found {
+                    files.extend((!files.contains(&path)).then_some(path));
+                    break;
+                }
+            }
+        }
+    }
+    inputs
+}
+
+/// The files that a line of C, C++ or Rust may bring in.
+fn included(line: &str) -> Vec<String> {
+    let module = line.split_once("mod ").and_then(|(_, rest)| rest.split_once(';'));
+    let mut names =
+        module.map_or(Vec::new(), |(name, _)| vec![format!("{name}.rs"), format!("{name}/mod.rs")]);
+    if line.contains("include") || line.contains("#[path") {
+        names.extend(line.split(['"', '<', '>']).skip(1).step_by(2).map(str::to_owned));
+    }
+    names
+}
