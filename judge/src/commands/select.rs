@@ -7,7 +7,7 @@ use clap::CommandFactory;
 use judge_engine::judge::Job;
 use judge_engine::verify::{self, Context};
 use judge_load::{Package, Workspace};
-use judge_model::text::{escape, glob, quote, shown};
+use judge_model::text::{escape, quote, shown};
 use judge_model::{Error, Problem, Result, Solution, Source, Time, Warnings, suggestion};
 
 use super::flags::SettingFlags;
@@ -278,23 +278,7 @@ pub fn filter_cases(mut problems: Vec<&mut Problem>, patterns: &[String]) -> Res
     }
     let names: Vec<&str> =
         problems.iter().flat_map(|problem| &problem.cases).map(|case| case.name.as_str()).collect();
-    let mut picked = std::collections::HashSet::new();
-    for pattern in patterns {
-        let stem =
-            [".in", ".out", ".ans"].iter().find_map(|extension| pattern.strip_suffix(extension));
-        let whole =
-            [Some(pattern.as_str()), stem].into_iter().flatten().find(|name| names.contains(name));
-        let picks = |name: &&&str| match whole {
-            Some(whole) => **name == whole,
-            None if pattern.contains(['*', '?']) => glob(pattern, name),
-            None => name.contains(pattern.as_str()),
-        };
-        if !names.iter().any(|name| picks(&name)) {
-            return Err(Error::new(format!("no case matches `{}`", escape(pattern)))
-                .help(suggestion(pattern, names)));
-        }
-        picked.extend(names.iter().filter(picks).map(|name| name.to_string()));
-    }
+    let picked = judge_model::names::select("case", patterns, &names)?;
     problems
         .iter_mut()
         .for_each(|problem| problem.cases.retain(|case| picked.contains(&case.name)));

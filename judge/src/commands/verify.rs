@@ -1,5 +1,6 @@
 //! `judge verify`: tests problems by their validators and their filed submissions.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
@@ -8,8 +9,8 @@ use judge_engine::judge::Options;
 use judge_engine::shard;
 use judge_engine::verify::{self, Context, Task};
 use judge_load::Workspace;
-use judge_model::text::{escape, glob, quote, shown};
-use judge_model::{Error, Problem, Report, Result, Status, Submission, suggestion};
+use judge_model::text::{quote, shown};
+use judge_model::{Error, Problem, Report, Result, Status, Submission};
 use judge_process::Cancel;
 
 use super::flags::SettingFlags;
@@ -89,7 +90,7 @@ impl Args {
         for (problem, _) in &mut problems {
             super::package::admit_own(problem, workspace)?;
         }
-        self.check_patterns(problems.iter().map(|(problem, _)| problem))?;
+        let picked = self.picked(problems.iter().map(|(problem, _)| problem))?;
 
         let untimed = Untimed::among(problems.iter().map(|(problem, _)| problem));
         let names = |problem: &Problem| problem.cases.iter().map(|it| it.name.clone()).collect();
@@ -101,7 +102,7 @@ impl Args {
             let command = selection.rerun(argument);
             let mut submissions = verify::submissions(&problem);
             let all = self.submissions.is_empty();
-            submissions.retain(|it| all || self.submissions.iter().any(|word| picks(word, it)));
+            submissions.retain(|it| all || picked.contains(&it.solution.name));
             if problem.cases.is_empty() || (submissions.is_empty() && !all) {
                 continue;
             }
@@ -123,17 +124,10 @@ impl Args {
         Ok((tasks, untimed))
     }
 
-    fn check_patterns<'a>(&self, problems: impl Iterator<Item = &'a Problem>) -> Result<()> {
+    /// The names of the submissions that `--submission` picks.
+    fn picked<'a>(&self, problems: impl Iterator<Item = &'a Problem>) -> Result<BTreeSet<String>> {
         let all: Vec<Submission> = problems.flat_map(verify::submissions).collect();
-        match self.submissions.iter().find(|pattern| !all.iter().any(|it| picks(pattern, it))) {
-            Some(idle) => Err(Error::new(format!("no submission matches `{}`", escape(idle)))
-                .help(suggestion(idle, all.iter().map(|it| it.solution.name.as_str())))),
-            None => Ok(()),
-        }
+        let names = Vec::from_iter(all.iter().map(|it| it.solution.name.as_str()));
+        judge_model::names::select("submission", &self.submissions, &names)
     }
-}
-
-fn picks(pattern: &str, submission: &Submission) -> bool {
-    let name = &submission.solution.name;
-    name.contains(pattern) || glob(pattern, name)
 }

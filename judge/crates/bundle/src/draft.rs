@@ -9,25 +9,36 @@ use super::edit::Edits;
 use super::examples::without_examples;
 use super::inline::inline;
 use super::join::join;
-use super::package::{Dependency, Package};
+use super::package::{CargoPackage, Dependency};
 use super::prune::{Pruning, prune};
 use super::source::{Source, bytes, name};
+use super::toolchain::Compiled;
 use super::{edition, leftovers};
 
-/// What a compiler makes of a text: a program, or its complaint.
-pub type Compiled<T> = Result<T, String>;
+/// Why there is no bundle.
+pub enum Unbundled {
+    /// The online judge would not compile this solution either.
+    Unfit(Error),
+    Trouble(Error),
+}
+
+impl From<Error> for Unbundled {
+    fn from(error: Error) -> Self {
+        Self::Trouble(error)
+    }
+}
 
 /// The solution and all of the library in one text, not yet pruned.
 pub struct Draft<'a> {
     solution: &'a Path,
-    package: &'a Package,
+    package: &'a CargoPackage,
     source: Source,
     /// The modules at the root that are not written in the solution's own file.
     inlined: Vec<String>,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(solution: &'a Path, package: &'a Package) -> Result<Self> {
+    pub fn new(solution: &'a Path, package: &'a CargoPackage) -> Result<Self> {
         let own = inline(solution, &package.folder, &package.features)?;
         let (mut source, mut inlined) = (own.source, own.file_modules);
         if let Some(library) = &package.library
@@ -56,28 +67,25 @@ impl<'a> Draft<'a> {
         judge: &OnlineJudge,
         edition: RustEdition,
         mut compile: impl FnMut(&str) -> Result<Compiled<T>>,
-    ) -> Result<(String, T)> {
+    ) -> Result<(String, T), Unbundled> {
         let (offered, lacking) = self.crates(judge);
         let offered: Vec<_> = offered.iter().map(|it| it.name.as_str()).collect();
 
         let mut failure = None;
         let mut tried = Vec::new();
         for pruning in [Pruning::Items, Pruning::Modules, Pruning::Nothing] {
-            let pruned = Source::reparse(prune(&self.source, &self.inlined, pruning))?;
+            let pruned = Source::reparse(prune(&self.source, &self.inlined, pruning))
+                .map_err(Unbundled::Unfit)?;
             let text = edition::convert(&pruned, self.package.edition, edition, &offered);
             if tried.contains(&text) {
                 continue;
             }
             tried.push(text.clone());
-            // A larger candidate cannot get past these two, and its troubles may lie in code that
-            // the solution never uses: an earlier failure says more.
-            let source = match self.fit(text, judge).and_then(Source::reparse) {
-                Ok(source) => source,
-                Err(error) => return Err(self.blame(failure.unwrap_or(error))),
-            };
-            if let Some(error) = leftovers::local_reference(&source) {
-                return Err(self.blame(failure.unwrap_or(error)));
-            }
+            // A larger candidate would fail these two checks too. An earlier failure is the better
+            // one to report, since this one may lie in code that the solution never uses.
+            let source = (self.fit(text, judge).and_then(Source::reparse))
+                .and_then(|source| leftovers::local_reference(&source).map_or(Ok(source), Err))
+                .map_err(|error| self.unfit(failure.clone().unwrap_or(error)))?;
             let complaint = match compile(&source.text)? {
                 Ok(program) => return Ok((source.text, program)),
                 Err(complaint) => complaint,
@@ -86,7 +94,7 @@ impl<'a> Draft<'a> {
                 .unwrap_or_else(|| self.rejection(&source, edition, &complaint));
             failure.get_or_insert(error);
         }
-        Err(self.blame(failure.expect("the first candidate is always tried")))
+        Err(self.unfit(failure.expect("the first candidate is always tried")))
     }
 
     /// Brings `text` within the source limit, at the cost of the inlined modules' comments.
@@ -122,7 +130,7 @@ impl<'a> Draft<'a> {
             .help(remedy)
     }
 
-    fn blame(&self, error: Error) -> Error {
-        error.at(shown(self.solution))
+    fn unfit(&self, error: Error) -> Unbundled {
+        Unbundled::Unfit(error.at(shown(self.solution)))
     }
 }

@@ -122,8 +122,5 @@ fn anchor_imports(source: &Source, outline: &Outline, crates: &[&str], edits: &m
 
 /// Whether a macro exported as `name` could take over a call that means another.
 fn is_called_at_root(source: &Source, outline: &Outline, name: &str) -> bool {
-    source.idents(&source.all()).any(|(index, word)| {
-        let is_call = word == name && source.is_bare(index) && source.call_end(index).is_some();
-        is_call && outline.module_at(source.tokens[index].range.start) == 0
-    })
+    source.bare_calls().any(|(at, word)| word == name && outline.module_at(at) == 0)
 }

@@ -18,8 +18,8 @@ const HOISTED: [&str; 3] = ["feature", "recursion_limit", "type_length_limit"];
 
 /// Joins `solution` and `library`, the crate called `crate_name`. Also gives the module's name.
 pub fn join(solution: &Source, library: &Source, crate_name: &str) -> Result<(Source, String)> {
-    let solution = Half::of(solution);
-    let library = Half::of(library);
+    let solution = Crate::of(solution);
+    let library = Crate::of(library);
     let mut module = crate_name.to_owned();
     while solution.outline.modules[0].declares(&module) {
         module += "_lib";
@@ -45,28 +45,19 @@ pub fn join(solution: &Source, library: &Source, crate_name: &str) -> Result<(So
 }
 
 /// One of the two crates.
-struct Half<'a> {
+struct Crate<'a> {
     source: &'a Source,
     outline: Outline<'a>,
     macros: Vec<Definition>,
 }
 
-impl<'a> Half<'a> {
+impl<'a> Crate<'a> {
     fn of(source: &'a Source) -> Self {
         Self { source, outline: Outline::of(source), macros: macros::definitions(source) }
     }
 
     fn edits(&self) -> Edits<'a> {
         Edits::new(self.source)
-    }
-
-    /// The macro calls by a bare name: the name's first byte, and the name.
-    fn bare_calls(&self) -> impl Iterator<Item = (usize, &'a str)> {
-        let source = self.source;
-        source
-            .idents(&source.all())
-            .filter(|&(index, _)| source.is_bare(index) && source.call_end(index).is_some())
-            .map(|(index, word)| (source.tokens[index].range.start, word))
     }
 
     fn defines_macro(&self, name: &str) -> bool {
@@ -80,8 +71,8 @@ impl<'a> Half<'a> {
 }
 
 struct Joiner<'a> {
-    solution: Half<'a>,
-    library: Half<'a>,
+    solution: Crate<'a>,
+    library: Crate<'a>,
     crate_name: &'a str,
     /// The name of the module that the library becomes.
     module: &'a str,
@@ -94,19 +85,19 @@ impl Joiner<'_> {
         format!("__{}_{name}", self.module)
     }
 
-    fn is_library(&self, half: &Half, item: &syn::ItemExternCrate) -> bool {
-        let in_library = std::ptr::eq(half, &self.library);
+    fn is_library(&self, part: &Crate, item: &syn::ItemExternCrate) -> bool {
+        let in_library = std::ptr::eq(part, &self.library);
         item.ident == if in_library { "self" } else { self.crate_name }
     }
 
     /// A crate's name works everywhere, a module's only in its parent: spells out the path.
-    fn point_at_library(&self, half: &Half, edits: &mut Edits) {
-        let (source, outline, module) = (half.source, &half.outline, self.module);
-        let is_file_root = |at| std::ptr::eq(half, &self.solution) && outline.module_at(at) == 0;
+    fn point_at_library(&self, part: &Crate, edits: &mut Edits) {
+        let (source, outline, module) = (part.source, &part.outline, self.module);
+        let is_file_root = |at| std::ptr::eq(part, &self.solution) && outline.module_at(at) == 0;
 
         let mut names = vec![self.crate_name.to_owned()];
         for item in &outline.extern_crates {
-            if !self.is_library(half, item) {
+            if !self.is_library(part, item) {
                 continue;
             }
             let alias = name(item.rename.as_ref().map_or(&item.ident, |(_, it)| it));
@@ -136,7 +127,7 @@ impl Joiner<'_> {
                 false => source.word(index + 1) == "::",
             };
             let is_absolute = source.before(index, 1) == "::" && !source.continues_path(index);
-            let in_macro = macros::around(&half.macros, token.start).is_some();
+            let in_macro = macros::around(&part.macros, token.start).is_some();
             let dollar = if in_macro { "$" } else { "" };
             let path = format!("{dollar}crate::{module}");
             if starts_path && is_absolute {
@@ -165,7 +156,7 @@ impl Joiner<'_> {
             return;
         }
         let mut needed = BTreeSet::new();
-        for (at, name) in solution.bare_calls() {
+        for (at, name) in solution.source.bare_calls() {
             let is_own = macros::in_scope(&solution.macros, name, at).is_some();
             if is_own || !self.library.exports_macro(name) {
                 continue;
@@ -240,7 +231,7 @@ impl Joiner<'_> {
     fn redirect_macro_calls(&self, edits: &mut Edits) {
         let (solution, library, module) = (&self.solution, &self.library, self.module);
         let solution_end = solution.source.text.len().saturating_sub(1);
-        for (at, name) in library.bare_calls() {
+        for (at, name) in library.source.bare_calls() {
             let around = macros::around(&library.macros, at);
             let meant = macros::in_scope(&library.macros, name, at);
             let is_captured = macros::in_scope(&solution.macros, name, solution_end).is_some();

@@ -23,9 +23,11 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use draft::Draft;
+
+pub use draft::Unbundled;
 use judge_model::{Error, Libraries, OnlineJudge, Program, Result, RustEdition, Source};
 use judge_process::{BuildFailure, Cancel};
-use package::{Dependency, Package};
+use package::{CargoPackage, Dependency};
 use tempfile::TempDir;
 use toolchain::Toolchain;
 
@@ -40,25 +42,12 @@ pub trait Builds {
 pub struct Bundle {
     pub text: String,
     pub edition: RustEdition,
-    /// That very text, built with the judge's flags. It can run for as long as the bundle lives.
+    /// That very text, built with the online judge's flags. It can run for as long as the bundle lives.
     pub program: Program,
     _folder: TempDir,
 }
 
-/// Why there is no bundle.
-pub enum Unbundled {
-    /// The online judge would not compile this solution either.
-    Unfit(Error),
-    Trouble(Error),
-}
-
-impl From<Error> for Unbundled {
-    fn from(error: Error) -> Self {
-        Self::Trouble(error)
-    }
-}
-
-/// Bundles `solution`, a binary of the workspace or a loose Rust file, for the online judge of `judge`.
+/// Bundles `solution`, a binary of the workspace or a loose Rust file, for `judge`.
 pub fn bundle(
     solution: &Source,
     judge: &OnlineJudge,
@@ -79,8 +68,8 @@ pub fn bundle(
     // A loose file is built with the workspace's library too.
     let folder = workspace.root().join("solutions");
     let package = match folder.join("Cargo.toml").is_file() {
-        true => Package::load(&folder, &mut toolchain)?,
-        false => Package::none(path.parent().unwrap_or(path)),
+        true => CargoPackage::load(&folder, &mut toolchain)?,
+        false => CargoPackage::none(path.parent().unwrap_or(path)),
     };
     let draft = Draft::new(path, &package).map_err(Unbundled::Unfit)?;
     let edition = judge.edition.unwrap_or(package.edition);
@@ -92,25 +81,20 @@ pub fn bundle(
     let scratch = std::path::absolute(std::env::temp_dir())
         .and_then(|parent| tempfile::Builder::new().prefix("judge-bundle-").tempdir_in(parent))
         .map_err(|cause| Error::system("make a scratch folder", cause))?;
-    let (mut was_rejected, mut trouble) = (false, None);
+    let mut was_rejected = false;
     let finished = draft.finish(judge, edition, |text| {
-        let compiled = toolchain
-            .compile(text, &flags, scratch.path(), &package.folder)
-            .inspect_err(|error| trouble = Some(error.clone()))?;
+        let compiled = toolchain.compile(text, &flags, scratch.path(), &package.folder)?;
         was_rejected |= compiled.is_err();
         Ok(compiled)
     });
-    if let Some(error) = trouble {
-        return Err(error.into());
-    }
     // A mistake in the source is better shown at its own file and line than at the bundle's.
-    if finished.is_err()
+    if matches!(finished, Err(Unbundled::Unfit(_)))
         && was_rejected
         && let Err(failure @ BuildFailure::Rejected(_)) = workspace.build(solution)
     {
         return Err(Unbundled::Unfit(failure.into_error("solution", solution)));
     }
-    let (text, program) = finished.map_err(Unbundled::Unfit)?;
+    let (text, program) = finished?;
     Ok(Bundle { text, edition, program, _folder: scratch })
 }
 

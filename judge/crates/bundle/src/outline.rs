@@ -17,7 +17,10 @@ pub struct Module<'a> {
 impl Module<'_> {
     /// Whether the module declares a module, type or trait called `wanted`.
     pub fn declares(&self, wanted: &str) -> bool {
-        let mut names = self.items.iter().filter_map(type_name);
+        let is_type = |item: &&Item| {
+            !matches!(item, Item::Const(_) | Item::Fn(_) | Item::Static(_) | Item::Macro(_))
+        };
+        let mut names = self.items.iter().filter(is_type).filter_map(|item| heading(item).2);
         names.any(|ident| name(ident) == wanted)
     }
 
@@ -167,37 +170,31 @@ fn tree_without(tree: &UseTree, unwanted: &[Range<usize>]) -> Option<String> {
     })
 }
 
-/// The item's name, if a path can go through it or a type be spelt with it.
-fn type_name(item: &Item) -> Option<&syn::Ident> {
+/// The parts that most kinds of item have: attributes, a visibility and a name.
+pub fn heading(item: &Item) -> (&[Attribute], Option<&syn::Visibility>, Option<&syn::Ident>) {
     match item {
-        Item::Enum(item) => Some(&item.ident),
-        Item::Mod(item) => Some(&item.ident),
-        Item::Struct(item) => Some(&item.ident),
-        Item::Trait(item) => Some(&item.ident),
-        Item::Type(item) => Some(&item.ident),
-        Item::Union(item) => Some(&item.ident),
-        _ => None,
+        Item::Const(syn::ItemConst { attrs, vis, ident, .. })
+        | Item::Enum(syn::ItemEnum { attrs, vis, ident, .. })
+        | Item::Fn(syn::ItemFn { attrs, vis, sig: syn::Signature { ident, .. }, .. })
+        | Item::Mod(syn::ItemMod { attrs, vis, ident, .. })
+        | Item::Static(syn::ItemStatic { attrs, vis, ident, .. })
+        | Item::Struct(syn::ItemStruct { attrs, vis, ident, .. })
+        | Item::Trait(syn::ItemTrait { attrs, vis, ident, .. })
+        | Item::Type(syn::ItemType { attrs, vis, ident, .. })
+        | Item::Union(syn::ItemUnion { attrs, vis, ident, .. }) => {
+            (attrs, Some(vis), Some(ident).filter(|it| *it != "_"))
+        }
+        Item::Macro(item) => (&item.attrs, None, item.ident.as_ref()),
+        Item::Use(item) => (&item.attrs, Some(&item.vis), None),
+        Item::ExternCrate(item) => (&item.attrs, None, None),
+        Item::ForeignMod(item) => (&item.attrs, None, None),
+        Item::Impl(item) => (&item.attrs, None, None),
+        _ => (&[], None, None),
     }
 }
 
 pub fn attributes(item: &Item) -> &[Attribute] {
-    match item {
-        Item::Const(item) => &item.attrs,
-        Item::Enum(item) => &item.attrs,
-        Item::ExternCrate(item) => &item.attrs,
-        Item::Fn(item) => &item.attrs,
-        Item::ForeignMod(item) => &item.attrs,
-        Item::Impl(item) => &item.attrs,
-        Item::Macro(item) => &item.attrs,
-        Item::Mod(item) => &item.attrs,
-        Item::Static(item) => &item.attrs,
-        Item::Struct(item) => &item.attrs,
-        Item::Trait(item) => &item.attrs,
-        Item::Type(item) => &item.attrs,
-        Item::Union(item) => &item.attrs,
-        Item::Use(item) => &item.attrs,
-        _ => &[],
-    }
+    heading(item).0
 }
 
 pub fn find_attribute<'a>(attributes: &'a [Attribute], wanted: &str) -> Option<&'a Attribute> {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::cfg::Features;
 use super::toolchain::Toolchain;
 
-pub struct Package {
+pub struct CargoPackage {
     pub folder: PathBuf,
     pub edition: RustEdition,
     /// Those of a default build.
@@ -36,7 +36,7 @@ pub struct Dependency {
     pub is_renamed: bool,
 }
 
-impl Package {
+impl CargoPackage {
     /// For a file that belongs to no package, in the edition that the language table gives it.
     pub fn none(folder: &Path) -> Self {
         Self {

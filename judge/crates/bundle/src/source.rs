@@ -100,6 +100,13 @@ impl Source {
         self.closer(index + 2).filter(|_| is_call)
     }
 
+    /// The macro calls by a bare name: the name's first byte, and the name.
+    pub fn bare_calls(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.idents(&self.all())
+            .filter(|&(index, _)| self.is_bare(index) && self.call_end(index).is_some())
+            .map(|(index, word)| (self.tokens[index].range.start, word))
+    }
+
     /// Whether token `index` is an identifier and no keyword.
     pub fn is_name(&self, index: usize) -> bool {
         self.ident(index).is_some() && syn::parse_str::<syn::Ident>(self.word(index)).is_ok()

@@ -9,9 +9,10 @@ use judge_model::text::{escape_lines, shown};
 use judge_model::{Error, FileContext, Program, Result};
 use judge_process::{Budget, BuildFailure, Cancel, Ending, Execution, Launcher, Run, locate};
 
-use super::draft::Compiled;
-
 const TIME_LIMIT: Duration = Duration::from_secs(900);
+
+/// What a compiler makes of a text: a program, or its complaint.
+pub type Compiled<T> = Result<T, String>;
 
 pub struct Toolchain(Launcher);
 

@@ -1,6 +1,5 @@
 //! Unpacks a zip archive into a scratch folder, and never writes or links outside of it.
 
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
@@ -9,6 +8,8 @@ use judge_model::text::{escape, shown};
 use judge_model::{Bytes, Error, FileContext, Result};
 use zip::ZipArchive;
 use zip::result::ZipError;
+
+use crate::ignored::{has_extension, is_system_file};
 
 /// The most that an archive may unpack to.
 #[derive(Clone, Copy)]
@@ -20,10 +21,21 @@ pub(super) struct Bounds {
 pub(super) const BOUNDS: Bounds = Bounds { size: Bytes::mib(16 << 10), entries: 200_000 };
 const LONGEST_LINK: u64 = 4096;
 
+impl Bounds {
+    /// Refuses `holder` if it holds too many entries or bytes.
+    pub fn check(self, holder: &str, entries: usize, size: u64, help: &str) -> Result<()> {
+        let bound = match (entries > self.entries, size > self.size.0) {
+            (true, _) => format!("{} files", self.entries),
+            (_, true) => self.size.to_string(),
+            _ => return Ok(()),
+        };
+        Err(Error::new(format!("{holder} holds more than {bound}")).help(help))
+    }
+}
+
 /// Whether `path` is a zip archive, by its extension or its first bytes.
 pub fn is_archive(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    let named = ["zip", "kpp"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+    let named = has_extension(path, &["zip", "kpp"]);
     let mut start = [0; 4];
     let mut read_start = || File::open(path).and_then(|mut file| file.read_exact(&mut start));
     path.is_file() && (named || (read_start().is_ok() && start == *b"PK\x03\x04"))
@@ -62,13 +74,7 @@ fn unpack(file: File, into: &Path, bounds: Bounds) -> Result<()> {
 
 /// The index and the path of each entry to unpack. Reads only the table of contents.
 fn list(zip: &ZipArchive<BufReader<File>>, bounds: Bounds) -> Result<Vec<(usize, PathBuf)>> {
-    let too_large = |what: String| {
-        Error::new(format!("the archive holds more than {what}"))
-            .help("if you trust it, unpack it yourself and give the folder")
-    };
-    if zip.len() > bounds.entries {
-        return Err(too_large(format!("{} files", bounds.entries)));
-    }
+    let help = "if you trust it, unpack it yourself and give the folder";
     let (mut entries, mut size) = (Vec::new(), 0u64);
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index).map_err(unreadable)?;
@@ -78,13 +84,11 @@ fn list(zip: &ZipArchive<BufReader<File>>, bounds: Bounds) -> Result<Vec<(usize,
             Err(_) => entry.name().map_err(unreadable)?,
         };
         let path = inside(Path::new(&name.replace('\\', "/"))).ok_or_else(|| escapes(&name))?;
-        if path.as_os_str().is_empty() || path.iter().any(is_litter) {
+        if path.as_os_str().is_empty() || path.iter().any(is_system_file) {
             continue;
         }
         size = size.saturating_add(entry.size());
-        if size > bounds.size.0 {
-            return Err(too_large(bounds.size.to_string()));
-        }
+        bounds.check("the archive", zip.len(), size, help)?;
         entries.push((index, path));
     }
     Ok(entries)
@@ -133,12 +137,6 @@ pub fn inside(path: &Path) -> Option<PathBuf> {
         }
     }
     Some(plain)
-}
-
-/// What an operating system or an archiver adds unasked.
-fn is_litter(name: &OsStr) -> bool {
-    ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"].iter().any(|known| name == *known)
-        || name.as_encoded_bytes().starts_with(b"._")
 }
 
 fn escapes(name: &str) -> Error {
@@ -203,7 +201,7 @@ mod tests {
     }
 
     #[test]
-    fn files_and_inner_links_are_unpacked_and_litter_is_not() {
+    fn files_and_inner_links_are_unpacked_and_system_files_are_not() {
         let entries =
             [("a\\1.in", "1"), ("b/2.in", "->../a/1.in"), ("__MACOSX/a", ""), ("a/._1.in", "")];
         let (folder, result) = unpacked(&packed(&entries), BOUNDS);

@@ -1,43 +1,23 @@
 //! Finds the files of a test folder and pairs them into cases.
 
-use std::collections::BTreeMap;
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use judge_model::text::{escape, shown};
-use judge_model::{Case, Error, FileContext, Result, natural_order};
-use walkdir::WalkDir;
+use judge_model::names::natural_key;
+use judge_model::text::shown;
+use judge_model::{Case, Error, FileContext, Result, Warnings};
 
-use super::Warnings;
 use crate::Digest;
+use crate::files::{Entry, name_of, relative, walk, warn_of};
+use crate::ignored::{has_extension, is_case_note};
 
-/// What editors, archivers and file managers leave behind.
-pub fn is_clutter(name: &OsStr) -> bool {
-    let name = name.to_string_lossy().to_lowercase();
-    name.starts_with('.')
-        || (name.starts_with('#') && name.ends_with('#'))
-        || ["~", ".bak", ".orig", ".swp", ".tmp", ":zone.identifier"]
-            .iter()
-            .any(|end| name.ends_with(end))
-        || ["__macosx", "__pycache__", "thumbs.db", "desktop.ini"].contains(&name.as_str())
-}
+const INPUT: &[&str] = &["in"];
+const ANSWER: &[&str] = &["out", "ans"];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Input,
-    Answer,
-    /// Notes that people keep beside their cases.
-    Note,
-    Unknown,
-}
+/// A file, with the name of the case that it would belong to.
+pub type Named = (String, PathBuf);
 
-pub fn kind(path: &Path) -> Kind {
-    match path.extension().map(OsStr::to_ascii_lowercase).as_deref().and_then(OsStr::to_str) {
-        Some("in") => Kind::Input,
-        Some("out" | "ans") => Kind::Answer,
-        Some("md" | "desc" | "hint" | "png" | "svg" | "yaml" | "interaction") => Kind::Note,
-        _ => Kind::Unknown,
-    }
+pub fn is_case_file(path: &Path) -> bool {
+    has_extension(path, INPUT) || has_extension(path, ANSWER)
 }
 
 /// The cases at any depth below `folder`, in natural order.
@@ -47,114 +27,62 @@ pub fn cases_in(folder: &Path, warnings: &mut Warnings) -> Result<Vec<Case>> {
         return Err(Error::new(format!("{} is not a folder", shown(&folder)))
             .help("give the folder that holds the cases"));
     }
-    let mut files = Pairing::default();
-    files.add_folder(&folder, warnings)?;
-    files.cases(warnings)
+    pair(named_files(&folder, warnings)?, warnings)
 }
 
-/// Files by the name of the case that they belong to.
-#[derive(Default)]
-pub struct Pairing {
-    named: BTreeMap<String, Vec<PathBuf>>,
-    unknown: Vec<PathBuf>,
+pub fn named_files(folder: &Path, warnings: &mut Warnings) -> Result<Vec<Named>> {
+    let mut files = Vec::new();
+    for (path, entry) in walk(folder) {
+        let is_broken = || path.is_symlink() && !path.exists();
+        match entry {
+            Entry::Folder => {}
+            Entry::Unreadable(error) if !is_broken() => return Err(error),
+            // A case with a broken link stays a case, and gets JE.
+            _ if is_case_file(&path) || (matches!(entry, Entry::File) && !is_broken()) => {
+                files.push((name_of(&relative(&path, folder).with_extension("")), path));
+            }
+            _ => warnings.push(format!(
+                "{} is a link that loops or leads nowhere; it is skipped",
+                shown(&path)
+            )),
+        }
+    }
+    Ok(files)
 }
 
-impl Pairing {
-    pub fn add_folder(&mut self, folder: &Path, warnings: &mut Warnings) -> Result<()> {
-        let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
-        for entry in walk.filter_entry(|entry| !is_clutter(entry.file_name())) {
-            let path = match entry {
-                Ok(entry) if entry.file_type().is_dir() => continue,
-                Ok(entry) => entry.into_path(),
-                Err(error) => match error.path() {
-                    Some(path) if path.file_name().is_some_and(is_clutter) => continue,
-                    // A case with a broken link stays a case, and gets JE.
-                    Some(path) if matches!(kind(path), Kind::Input | Kind::Answer) => {
-                        path.to_owned()
-                    }
-                    Some(path)
-                        if path.is_symlink()
-                            && (error.loop_ancestor().is_some() || !path.exists()) =>
-                    {
-                        warnings.push(format!(
-                            "{} is a link that loops or leads nowhere; it is skipped",
-                            shown(path)
-                        ));
-                        continue;
-                    }
-                    path => {
-                        let path = path.unwrap_or(folder).to_owned();
-                        let cause =
-                            error.into_io_error().unwrap_or(std::io::ErrorKind::Other.into());
-                        return Err(cause).on("read", &path);
-                    }
-                },
-            };
-            let name = name_of(&path.strip_prefix(folder).unwrap_or(&path).with_extension(""));
-            self.add(name, path);
-        }
-        Ok(())
-    }
-
-    pub fn add(&mut self, name: String, path: PathBuf) {
-        match kind(&path) {
-            Kind::Input | Kind::Answer => self.named.entry(name).or_default().push(path),
-            Kind::Unknown => self.unknown.push(path),
-            Kind::Note => {}
-        }
-    }
-
-    pub fn has(&self, name: &str) -> bool {
-        self.named.contains_key(name)
-    }
-
-    pub fn cases(mut self, warnings: &mut Warnings) -> Result<Vec<Case>> {
-        let mut cases = Vec::new();
-        let mut orphans = Vec::new();
-        for (name, mut files) in self.named {
-            files.sort();
-            let (inputs, answers): (Vec<_>, Vec<_>) =
-                files.into_iter().partition(|path| kind(path) == Kind::Input);
-            match one_of(inputs)? {
-                Some(input) => {
-                    cases.push(Case { name, input, answer: one_of(answers)?, ..Case::default() })
-                }
-                None => orphans.extend(answers),
+/// The cases that `files` make, in natural order.
+pub fn pair(mut files: Vec<Named>, warnings: &mut Warnings) -> Result<Vec<Case>> {
+    files.sort_by_cached_key(|(name, _)| natural_key(name));
+    let (mut cases, mut orphans, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
+    for files in files.chunk_by(|a, b| a.0 == b.0) {
+        let (name, mut inputs, mut answers) = (files[0].0.clone(), Vec::new(), Vec::new());
+        for (_, path) in files {
+            match path.clone() {
+                path if has_extension(&path, INPUT) => inputs.push(path),
+                path if has_extension(&path, ANSWER) => answers.push(path),
+                path => unknown.extend(Some(path).filter(|path| !is_case_note(path))),
             }
         }
-        self.unknown.sort();
-        warn_of(&orphans, "has no input file (.in), so it is not a case", warnings);
-        warn_of(&self.unknown, "is skipped: a case's files end in .in, and .out or .ans", warnings);
-        cases.sort_by(|a, b| natural_order(&a.name, &b.name));
-        Ok(cases)
+        match one_of(inputs)? {
+            Some(input) => {
+                cases.push(Case { name, input, answer: one_of(answers)?, ..Case::default() })
+            }
+            None => orphans.extend(answers),
+        }
     }
-}
-
-/// Names that are not UTF-8 must stay distinct.
-pub fn name_of(path: &Path) -> String {
-    path.to_str().map_or_else(|| escape(path.as_os_str().as_encoded_bytes()), str::to_owned)
-}
-
-pub fn warn_of(files: &[PathBuf], complaint: &str, warnings: &mut Warnings) {
-    const NAMED: usize = 10;
-    warnings.extend(files.iter().take(NAMED).map(|file| format!("{} {complaint}", shown(file))));
-    if files.len() > NAMED {
-        warnings.push(format!("the same goes for {} more files", files.len() - NAMED));
-    }
+    warn_of(&orphans, "has no input file (.in), so it is not a case", warnings);
+    warn_of(&unknown, "is skipped: a case's files end in .in, and .out or .ans", warnings);
+    Ok(cases)
 }
 
 /// Two files for one purpose must agree, or nobody knows which is meant.
 fn one_of(files: Vec<PathBuf>) -> Result<Option<PathBuf>> {
-    for pair in files.windows(2) {
-        if Digest::of_file(&pair[0]).on("read", &pair[0])?
-            != Digest::of_file(&pair[1]).on("read", &pair[1])?
-        {
-            return Err(Error::new(format!(
-                "{} and {} belong to one case, and differ",
-                shown(&pair[0]),
-                shown(&pair[1])
-            ))
-            .help("remove the one that is wrong"));
+    let digest = |file: &Path| Digest::of_file(file).on("read", file);
+    for (first, second) in files.iter().zip(files.iter().skip(1)) {
+        if digest(first)? != digest(second)? {
+            let (first, second) = (shown(first), shown(second));
+            return Err(Error::new(format!("{first} and {second} belong to one case, and differ"))
+                .help("remove the one that is wrong"));
         }
     }
     Ok(files.into_iter().next())

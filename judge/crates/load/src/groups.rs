@@ -1,6 +1,9 @@
 //! The `[[groups]]` of `problem.toml`.
 
-use judge_model::text::{escape, glob};
+use std::collections::BTreeSet;
+
+use judge_model::names::glob;
+use judge_model::text::escape;
 use judge_model::{Aggregation, Case, Error, Group, Member, Result, suggestion};
 use serde::Deserialize;
 
@@ -29,29 +32,33 @@ enum Policy {
 
 /// The root of the groups, if there are any.
 pub fn tree(groups: &[GroupSettings], cases: &[Case]) -> Result<Option<Group>> {
-    let mut members = Vec::new();
-    for (index, settings) in groups.iter().enumerate() {
-        let group = settings.resolve(&groups[..index], cases);
+    if groups.is_empty() {
+        return Ok(None);
+    }
+    let mut sorted: Vec<(&str, usize)> = cases.iter().map(|it| it.name.as_str()).zip(0..).collect();
+    sorted.sort_unstable_by_key(|(name, _)| *name);
+    let (mut members, mut earlier) = (Vec::new(), BTreeSet::new());
+    for settings in groups {
+        let group = settings.resolve(&earlier, &sorted);
+        earlier.insert(settings.name.as_str());
         let place = format!("group `{}`", escape(&settings.name));
         members.push(Member::Group(group.map_err(|error| error.at(place))?));
     }
-    Ok((!members.is_empty()).then(|| Group { members, ..Group::default() }))
+    Ok(Some(Group { members, ..Group::default() }))
 }
 
 impl GroupSettings {
-    fn resolve(&self, earlier: &[Self], cases: &[Case]) -> Result<Group> {
-        let is_earlier = |name: &String| earlier.iter().any(|group| group.name == *name);
-        if self.name.is_empty() || is_earlier(&self.name) {
+    fn resolve(&self, earlier: &BTreeSet<&str>, cases: &[(&str, usize)]) -> Result<Group> {
+        if self.name.is_empty() || earlier.contains(self.name.as_str()) {
             return Err(Error::new("the name is empty or taken").help("give each group its own"));
         }
         if !(0.0..=1e9).contains(&self.points) {
             return Err(Error::new(format!("it cannot be worth {} points", self.points))
                 .help("give a number from 0 to 1e9"));
         }
-        if let Some(name) = self.requires.iter().find(|name| !is_earlier(name)) {
-            let known = earlier.iter().map(|group| group.name.as_str());
+        if let Some(name) = self.requires.iter().find(|name| !earlier.contains(name.as_str())) {
             let cause = format!("it requires `{}`, which is no group above it", escape(name));
-            return Err(Error::new(cause).help(suggestion(name, known)));
+            return Err(Error::new(cause).help(suggestion(name, earlier.iter().copied())));
         }
 
         let names = self.pick(cases)?;
@@ -69,19 +76,31 @@ impl GroupSettings {
         })
     }
 
-    fn pick(&self, cases: &[Case]) -> Result<Vec<String>> {
+    /// `cases` are the names, sorted, each with its place in the problem's order.
+    fn pick(&self, cases: &[(&str, usize)]) -> Result<Vec<String>> {
         let patterns = self.cases.as_deref().unwrap_or(std::slice::from_ref(&self.name));
-        let picks =
-            |pattern: &str, name: &str| glob(pattern, name) || glob(&format!("{pattern}/*"), name);
-        let names = || cases.iter().map(|case| case.name.as_str());
         let help = "set `cases` to a list of case names, folders, or patterns with * and ?";
         if patterns.is_empty() {
             return Err(Error::new("it has no cases").help(help));
         }
-        if let Some(idle) = patterns.iter().find(|p| !names().any(|name| picks(p, name))) {
-            return Err(Error::new(format!("no case matches `{}`", escape(idle))).help(help));
+        let mut picked = BTreeSet::new();
+        for pattern in patterns {
+            let mut found = matching(pattern, cases);
+            found.extend(matching(&format!("{pattern}/*"), cases));
+            if found.is_empty() {
+                return Err(Error::new(format!("no case matches `{}`", escape(pattern))).help(help));
+            }
+            picked.extend(found.into_iter().map(|(name, place)| (place, name)));
         }
-        let picked = names().filter(|name| patterns.iter().any(|pattern| picks(pattern, name)));
-        Ok(picked.map(str::to_owned).collect())
+        Ok(picked.into_iter().map(|(_, name)| name.to_owned()).collect())
     }
+}
+
+/// Tries only the names that start as `pattern` does, so a group costs no more than its own cases.
+fn matching<'a>(pattern: &str, sorted: &[(&'a str, usize)]) -> Vec<(&'a str, usize)> {
+    let start = pattern.split(['*', '?']).next().unwrap_or_default();
+    let rest = sorted[sorted.partition_point(|(name, _)| *name < start)..].iter().copied();
+    let alike =
+        rest.take_while(|(name, _)| *name == start || start != pattern && name.starts_with(start));
+    alike.filter(|(name, _)| glob(pattern, name)).collect()
 }

@@ -5,33 +5,29 @@ mod cache;
 mod cases;
 mod config;
 mod digest;
+mod files;
 mod groups;
 mod id;
+pub mod ignored;
 mod kattis;
-mod layouts;
 mod library_checker;
-mod luogu;
+mod loose;
+mod manifest;
 mod package;
 mod polygon;
 mod settings;
 pub mod store;
+mod toml_file;
 mod workspace;
-
-use std::path::Path;
-
-use judge_model::{FileContext, Result, Warnings, text};
+mod yaml;
 
 pub use cache::{Cache, lock, state_folder};
-pub use cases::{cases_in, is_clutter};
+pub use cases::cases_in;
 pub use digest::{Digest, files_below};
+pub use files::read_text;
 pub use id::check_id;
 pub use kattis::admit;
-pub use layouts::{Download, foreign_cases};
+pub use loose::{Download, foreign_cases};
 pub use package::Package;
 pub use settings::{FloatTolerance, Settings, Size, TimeLimit, existing};
 pub use workspace::Workspace;
-
-/// Reads a config or source file, however the editor saved it.
-pub fn read_text(path: &Path) -> Result<String> {
-    text::of_file(path, &std::fs::read(path).on("read", path)?)
-}

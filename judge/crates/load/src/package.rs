@@ -1,29 +1,27 @@
 //! Finds the problem packages in a folder or archive, and hands each to its format's loader.
 
+use std::collections::BTreeSet;
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
 
-use judge_model::text::{escape, shown};
-use judge_model::{Case, Error, FileContext, Problem, Result, natural_order};
-use walkdir::WalkDir;
+use judge_model::names::natural_key;
+use judge_model::text::shown;
+use judge_model::{Case, Error, FileContext, Problem, Result, Warnings};
 
-use super::cache::{Cache, Tree};
-use super::cases::{is_clutter, name_of};
-use super::workspace::{file_name, list};
-use super::{Warnings, archive, kattis, library_checker, polygon};
-use crate::Digest;
+use crate::files::{file_name, files_in, folders_in, name_of};
+use crate::{Cache, Digest, archive, kattis, library_checker, polygon};
 
 /// Deep enough for `contest/problems/a` in an archive's own top folder.
 const SEARCHED_DEPTH: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
+pub enum PackageFormat {
     Kattis,
     Polygon,
     LibraryChecker,
 }
 
-impl Format {
+impl PackageFormat {
     fn of(folder: &Path) -> Option<Self> {
         let has = |name: &str| folder.join(name).exists();
         if has("problem.xml") {
@@ -40,7 +38,7 @@ impl Format {
     }
 }
 
-impl fmt::Display for Format {
+impl fmt::Display for PackageFormat {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
             Self::Kattis => "Kattis",
@@ -53,12 +51,12 @@ impl fmt::Display for Format {
 pub struct Package {
     /// An absolute path.
     pub root: PathBuf,
-    pub format: Format,
+    pub format: PackageFormat,
 }
 
 impl Package {
     pub fn at(folder: &Path) -> Option<Self> {
-        Some(Self { format: Format::of(folder)?, root: folder.canonicalize().ok()? })
+        Some(Self { format: PackageFormat::of(folder)?, root: folder.canonicalize().ok()? })
     }
 
     pub fn require(folder: &Path) -> Result<Self> {
@@ -67,18 +65,15 @@ impl Package {
 
     /// The package that `folder` is, or else those that it holds, as a contest does.
     pub fn all_in(folder: &Path) -> Vec<Self> {
-        let walk = WalkDir::new(folder).max_depth(SEARCHED_DEPTH).follow_links(true);
-        let mut walk = walk.into_iter().filter_entry(|entry| {
-            entry.depth() == 0 || (entry.file_type().is_dir() && !is_clutter(entry.file_name()))
-        });
-        let mut found = Vec::new();
-        while let Some(entry) = walk.next() {
-            if let Some(package) = entry.ok().and_then(|entry| Self::at(entry.path())) {
+        let (mut found, mut pending) = (Vec::new(), vec![(folder.to_owned(), SEARCHED_DEPTH)]);
+        while let Some((folder, depth)) = pending.pop() {
+            if let Some(package) = Self::at(&folder) {
                 found.push(package);
-                walk.skip_current_dir();
+            } else if let (1.., Ok(inner)) = (depth, folders_in(&folder)) {
+                pending.extend(inner.map(|inner| (inner, depth - 1)));
             }
         }
-        found.sort_by(|a, b| natural_order(&name_of(&a.root), &name_of(&b.root)));
+        found.sort_by_cached_key(|package| natural_key(&name_of(&package.root)));
         found
     }
 
@@ -90,17 +85,14 @@ impl Package {
             let name = Path::new(path.file_stem().unwrap_or_default());
             let mut key = Digest::default();
             key.part(name_of(name)).part(Digest::of_file(path).on("read", path)?);
-            Self::all_in(
-                &cache
-                    .folder(&mut key, |into| archive::extract(path, &into.join(name)))?
-                    .join(name),
-            )
+            let unpacked =
+                cache.folder(&mut key, |into| archive::extract(path, &into.join(name)))?;
+            Self::all_in(&unpacked.join(name))
         } else {
-            return Err(Error::new(format!(
-                "{} is neither a folder nor a zip archive",
-                shown(path)
-            ))
-            .help("unpack any other archive first; to judge a source file, give --solution FILE"));
+            let cause = format!("{} is neither a folder nor a zip archive", shown(path));
+            return Err(Error::new(cause).help(
+                "unpack any other archive first; to judge a source file, give --solution FILE",
+            ));
         };
         if found.is_empty() {
             return Err(none_in(path).help("for a folder of loose cases, give --tests DIR"));
@@ -143,9 +135,9 @@ impl Package {
         warnings: &mut Warnings,
     ) -> Result<Problem> {
         let mut problem = match self.format {
-            Format::Kattis => kattis::load(&self.root, cases, cache, warnings)?,
-            Format::Polygon => polygon::load(&self.root, cases, warnings)?,
-            Format::LibraryChecker => library_checker::load(&self.root, cases, cache)?,
+            PackageFormat::Kattis => kattis::load(&self.root, cases, cache, warnings)?,
+            PackageFormat::Polygon => polygon::load(&self.root, cases, warnings)?,
+            PackageFormat::LibraryChecker => library_checker::load(&self.root, cases, cache)?,
         };
         problem.package = Some(self.root.clone());
         if problem.id.is_empty() {
@@ -158,20 +150,16 @@ impl Package {
     /// cases, and what only the format's own tools build.
     pub fn rules(&self, problem: &Problem) -> Result<Vec<(PathBuf, PathBuf)>> {
         let (skipped, headers): (&[&str], _) = match self.format {
-            Format::Kattis => (&[], None),
-            Format::Polygon => (&["tests"], None),
-            Format::LibraryChecker => (&["in", "out"], library_checker::headers(&self.root)),
+            PackageFormat::Kattis => (&[], None),
+            PackageFormat::Polygon => (&["tests"], None),
+            PackageFormat::LibraryChecker => (&["in", "out"], library_checker::headers(&self.root)),
         };
-        let is_case = |name: &Path| {
-            let stem = name.strip_prefix("data").map(|name| name_of(&name.with_extension("")));
-            name.extension()
-                .is_some_and(|extension| ["in", "ans"].iter().any(|own| extension == *own))
-                && stem.is_ok_and(|stem| problem.cases.iter().any(|case| case.name == stem))
-        };
+        let own = |case: &Case| ["in", "ans"].map(|end| format!("data/{}.{end}", case.name));
+        let of_cases: BTreeSet<String> = problem.cases.iter().flat_map(own).collect();
         let mut names = files_in(&self.root)?;
         names.retain(|name| {
             !skipped.iter().any(|folder| name.starts_with(folder))
-                && !is_case(name)
+                && !of_cases.contains(&name_of(name))
                 && name.extension().is_none_or(|extension| extension != "exe")
         });
         names.extend(Some(".timelimit".into()).filter(|name| self.root.join(name).exists()));
@@ -190,55 +178,4 @@ fn none_in(path: &Path) -> Error {
         "{} is not a problem package: it has no problem.yaml, problem.xml or info.toml",
         shown(path)
     ))
-}
-
-/// Refuses what would change verdicts, and is not supported.
-pub(super) fn unsupported(feature: impl fmt::Display, place: &Path) -> Error {
-    Error::new(format!("{feature} is not supported"))
-        .help("verdicts could be wrong without it, so use the format's own tools for this package")
-        .at(shown(place))
-}
-
-/// A path that a manifest gives, below `root`.
-pub(super) fn below(root: &Path, path: &str) -> Result<PathBuf> {
-    let inside = archive::inside(Path::new(&path.replace('\\', "/")));
-    inside.map(|path| root.join(path)).ok_or_else(|| {
-        Error::new(format!("`{}` leads outside the package", escape(path)))
-            .help("give a path that counts from the package's folder")
-    })
-}
-
-/// The paths, from `folder`, of the files at any depth in it. A broken link counts as a file.
-pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
-    while let Some(next) = folders.pop() {
-        for (path, is_folder) in list(&next)? {
-            if !is_folder {
-                files.push(path.strip_prefix(folder).unwrap_or(&path).to_owned());
-                continue;
-            }
-            let real = |path: &Path| path.canonicalize().ok();
-            if path.is_symlink() && next.ancestors().any(|above| real(above) == real(&path)) {
-                return Err(
-                    Error::new(format!("{} is a link that loops", shown(&path))).help("remove it")
-                );
-            }
-            folders.push(path);
-        }
-    }
-    files.sort();
-    Ok(files)
-}
-
-/// The content of a program: one file, or a folder of them.
-pub(super) fn read_tree(path: &Path) -> Result<Tree> {
-    let (base, names) = match path.is_dir() {
-        true => (path, files_in(path)?),
-        false => (path.parent().unwrap_or(path), Vec::from_iter(path.file_name().map(Into::into))),
-    };
-    let read = |name: PathBuf| {
-        let file = base.join(&name);
-        Ok((name, fs::read(&file).on("read", &file)?))
-    };
-    names.into_iter().map(read).collect()
 }

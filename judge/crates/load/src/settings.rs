@@ -10,7 +10,7 @@ use judge_model::text::shown;
 use judge_model::{
     Bytes, Error, Mode, Problem, Protocol, Result, Source, Tolerance, parse_time, parse_tolerance,
 };
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer};
 
 use super::groups::GroupSettings;
 
@@ -139,7 +139,7 @@ macro_rules! parsed_by {
 
         impl<'de> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-                from.deserialize_any(AsText)?.parse().map_err(de::Error::custom)
+                judge_model::parsed(from)
             }
         }
     };
@@ -148,25 +148,3 @@ macro_rules! parsed_by {
 parsed_by!(TimeLimit, parse_time);
 parsed_by!(Size, Bytes::from_str);
 parsed_by!(FloatTolerance, parse_tolerance);
-
-struct AsText;
-
-impl de::Visitor<'_> for AsText {
-    type Value = String;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a number or text")
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<String, E> {
-        Ok(text.to_owned())
-    }
-
-    fn visit_i64<E>(self, number: i64) -> Result<String, E> {
-        Ok(number.to_string())
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<String, E> {
-        Ok(number.to_string())
-    }
-}

@@ -1,28 +1,31 @@
 //! A workspace: finds its root, and its problems by where their files lie.
 
-use std::collections::BTreeMap;
-use std::fs;
-use std::io::ErrorKind;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use judge_model::names::natural_key;
 use judge_model::text::{escape, shown};
 use judge_model::{
     Case, Edition, Error, FileContext, Problem, Result, Rule, Solution, Source, Submission,
-    natural_order, suggestion,
+    Warnings, suggestion,
 };
+use serde::de::DeserializeOwned;
 
-use super::cases::{self, Kind, Pairing, is_clutter, name_of};
-use super::config::{self, Config};
-use super::id::{CARGO_FOLDERS, check_id};
-use super::{Cache, Package, Settings, Warnings, groups, state_folder};
+use crate::config::Config;
+use crate::files::{file_name, file_stem, folders_in, list, name_of, relative, warn_of};
+use crate::id::{CARGO_FOLDERS, check_id};
+use crate::ignored::{is_build_product, is_case_note, is_support_file};
+use crate::{Cache, Package, Settings, cases, groups, state_folder, toml_file};
 
 pub struct Workspace {
     pub root: PathBuf,
     pub config: Config,
     /// Every problem, with the source of its binary if it has one.
     problems: BTreeMap<String, Option<PathBuf>>,
-    /// What lies directly in `testdata/`, and whether each is a folder.
-    testdata: Vec<(PathBuf, bool)>,
+    /// The files that lie directly in `testdata/`, by the problem that their names start with.
+    flat_files: BTreeMap<String, Vec<PathBuf>>,
+    /// What lies directly in `testdata/` and belongs to no problem.
+    strays: Vec<PathBuf>,
 }
 
 impl Workspace {
@@ -45,18 +48,12 @@ impl Workspace {
     }
 
     pub fn open(root: &Path) -> Result<Self> {
-        let mut problems = BTreeMap::new();
-        for (path, _) in
-            list(&root.join("problems"))?.into_iter().filter(|(_, is_folder)| *is_folder)
-        {
-            problems.insert(file_name(&path), None);
-        }
+        let folders = folders_in(&root.join("problems"))?;
+        let mut problems: BTreeMap<_, _> = folders.map(|path| (file_name(&path), None)).collect();
         for (path, is_folder) in list(&root.join("solutions/src/bin"))? {
             let (id, source) = match is_folder {
                 true if path.join("main.rs").is_file() => (file_name(&path), path.join("main.rs")),
-                false if path.extension().is_some_and(|rs| rs == "rs") => {
-                    (file_name(&path.with_extension("")), path)
-                }
+                false if path.extension().is_some_and(|rs| rs == "rs") => (file_stem(&path), path),
                 _ => continue,
             };
             if CARGO_FOLDERS.contains(&id.as_str()) {
@@ -64,20 +61,27 @@ impl Workspace {
             }
             problems.insert(id, Some(source));
         }
-        refuse_misnamed(&list(root)?, &root.join("judge.toml"))?;
-        let config = config::read(&root.join("judge.toml"))?;
-        Ok(Self {
-            root: root.to_owned(),
-            config,
-            problems,
-            testdata: list(&root.join("testdata"))?,
-        })
+        let config = read_settings(&list(root)?, &root.join("judge.toml"))?;
+        let (flat_files, strays) = Default::default();
+        let mut workspace = Self { root: root.to_owned(), config, problems, flat_files, strays };
+        for (path, is_folder) in list(&root.join("testdata"))? {
+            let is_stray = match workspace.flat_owner(&file_stem(&path)) {
+                _ if is_folder => !workspace.has(&file_name(&path)),
+                None => !is_case_note(&path),
+                Some(id) => {
+                    workspace.flat_files.entry(id.to_owned()).or_default().push(path);
+                    continue;
+                }
+            };
+            workspace.strays.extend(is_stray.then_some(path));
+        }
+        Ok(workspace)
     }
 
     /// In natural order.
     pub fn ids(&self) -> Vec<&str> {
         let mut ids: Vec<&str> = self.problems.keys().map(String::as_str).collect();
-        ids.sort_by(|a, b| natural_order(a, b));
+        ids.sort_by_cached_key(|id| natural_key(id));
         ids
     }
 
@@ -149,9 +153,7 @@ impl Workspace {
         cases: Vec<Case>,
         warnings: &mut Warnings,
     ) -> Result<(Problem, Settings)> {
-        let has_tests =
-            self.testdata.iter().any(|(path, is_folder)| *is_folder && file_name(path) == id);
-        if !self.has(id) && !has_tests {
+        if !self.has(id) && !self.has_only_tests(id) {
             let help = if self.problems.is_empty() {
                 "make it with `judge new`".to_owned()
             } else {
@@ -162,8 +164,7 @@ impl Workspace {
         let folder = self.problem_folder(id);
         let entries = list(&folder)?;
         let path = folder.join("problem.toml");
-        refuse_misnamed(&entries, &path)?;
-        let settings: Settings = config::read(&path)?;
+        let settings: Settings = read_settings(&entries, &path)?;
 
         let mut problem = match &settings.package {
             Some(name) => {
@@ -187,38 +188,37 @@ impl Workspace {
         problem.generator = tool(&entries, "generator")?;
         problem.submissions.extend(submissions(&folder.join("submissions"))?);
         problem.solution = self.problems.get(id).cloned().flatten().map(|path| Solution {
-            name: name_of(path.strip_prefix(&self.root).unwrap_or(&path)),
+            name: name_of(relative(&path, &self.root)),
             source: Source::Binary { name: id.to_owned(), path },
         });
         settings.apply(&mut problem, &folder).map_err(|error| error.at(shown(&path)))?;
         Ok((problem, settings))
     }
 
+    fn has_only_tests(&self, id: &str) -> bool {
+        self.strays.iter().any(|path| file_name(path) == id && path.is_dir())
+    }
+
     fn cases(&self, id: &str, warnings: &mut Warnings) -> Result<Vec<Case>> {
-        let mut files = Pairing::default();
-        let folder = self.test_folder(id);
-        if self.testdata.iter().any(|(path, _)| *path == folder) {
-            files.add_folder(&folder, warnings)?;
+        let (folder, mut files) = (self.test_folder(id), Vec::new());
+        if (self.has(id) || self.has_only_tests(id)) && !folder.is_file() {
+            files = cases::named_files(&folder, warnings)?;
         }
-        let mut flat = Vec::new();
-        for (path, _) in self.testdata.iter().filter(|(_, is_folder)| !is_folder) {
-            let stem = file_name(&path.with_extension(""));
-            if stem.starts_with(id) && self.flat_owner(&stem) == Some(id) {
-                // The folder's case keeps a name that both would have.
-                let short =
-                    stem.get(id.len() + 1..).filter(|short| !short.is_empty() && !files.has(short));
-                flat.push((short.unwrap_or(&stem).to_owned(), path));
-            }
+        let Some(flat) = self.flat_files.get(id) else { return cases::pair(files, warnings) };
+        // `ID_1.in` is the case `1`, unless the folder has one or `ID-1.in` exists too.
+        let short = |stem: &str| stem.get(id.len() + 1..).unwrap_or_default().to_owned();
+        let stems: BTreeSet<String> = flat.iter().map(|path| file_stem(path)).collect();
+        let in_folder = files.iter().filter(|(_, path)| cases::is_case_file(path));
+        let mut claims: BTreeMap<String, usize> = BTreeMap::new();
+        for name in in_folder.map(|(name, _)| name.clone()).chain(stems.iter().map(|it| short(it)))
+        {
+            *claims.entry(name).or_default() += 1;
         }
-        // `a_1` and `a-1` are two cases, so they too keep their full names.
-        let stem_of = |path: &Path| file_name(&path.with_extension(""));
-        let mut stems: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-        flat.iter().for_each(|(name, path)| stems.entry(name).or_default().push(stem_of(path)));
-        for (name, path) in &flat {
-            let clash = stems[name.as_str()].iter().any(|other| *other != stem_of(path));
-            files.add(if clash { stem_of(path) } else { name.clone() }, path.to_path_buf());
+        for path in flat {
+            let name = Some(short(&file_stem(path))).filter(|it| !it.is_empty() && claims[it] == 1);
+            files.push((name.unwrap_or_else(|| file_stem(path)), path.clone()));
         }
-        files.cases(warnings)
+        cases::pair(files, warnings)
     }
 
     /// The longest id that `stem` starts with, before `_`, `-` or `.`.
@@ -230,104 +230,54 @@ impl Workspace {
 
     /// Warns of test data that no run would ever use.
     pub fn warn_of_strays(&self, warnings: &mut Warnings) {
-        let is_stray = |(path, is_folder): &&(PathBuf, bool)| match is_folder {
-            true => !self.has(&file_name(path)),
-            false => {
-                cases::kind(path) != Kind::Note
-                    && self.flat_owner(&file_name(&path.with_extension(""))).is_none()
-            }
-        };
-        let strays: Vec<PathBuf> =
-            self.testdata.iter().filter(is_stray).map(|(path, _)| path.clone()).collect();
-        cases::warn_of(
-            &strays,
-            "belongs to no problem: its name should start with a problem's id",
-            warnings,
-        );
+        let complaint = "belongs to no problem: its name should start with a problem's id";
+        warn_of(&self.strays, complaint, warnings);
     }
 }
 
-pub(super) fn file_name(path: &Path) -> String {
-    name_of(Path::new(path.file_name().unwrap_or_default()))
-}
-
-/// A folder's entries in order, and whether each is a folder. A missing folder has none.
-pub(super) fn list(folder: &Path) -> Result<Vec<(PathBuf, bool)>> {
-    let entries = match fs::read_dir(folder) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound && !folder.is_symlink() => {
-            return Ok(Vec::new());
-        }
-        entries => entries.on("read", folder)?,
-    };
-    let mut listed = Vec::new();
-    for entry in entries {
-        let entry = entry.on("read", folder)?;
-        if !is_clutter(&entry.file_name()) {
-            let is_folder = entry
-                .file_type()
-                .is_ok_and(|kind| kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()));
-            listed.push((entry.path(), is_folder));
-        }
-    }
-    listed.sort_by(|a, b| a.0.as_os_str().cmp(b.0.as_os_str()));
-    Ok(listed)
-}
-
-/// Settings that were saved in other letters, or with the `.txt` that Notepad adds.
-fn refuse_misnamed(entries: &[(PathBuf, bool)], path: &Path) -> Result<()> {
+/// Refuses a file among `entries` that was meant to be `path`, but differs in letter case or has
+/// the `.txt` that Notepad adds.
+fn read_settings<T: DeserializeOwned>(entries: &[(PathBuf, bool)], path: &Path) -> Result<T> {
     let name = file_name(path);
     let alike = |other: &&PathBuf| file_name(other).to_lowercase().trim_end_matches(".txt") == name;
     match entries.iter().map(|(other, _)| other).find(alike) {
-        Some(other) if other != path && !path.exists() => Err(unread(other, &name)),
-        _ => Ok(()),
+        Some(other) if other != path && !path.exists() => Err(misnamed(other, &name)),
+        _ => toml_file::read(path),
     }
 }
 
-fn unread(path: &Path, better: &str) -> Error {
+fn misnamed(path: &Path, better: &str) -> Error {
     Error::new(format!("{} would not be read", shown(path)))
         .help(format!("rename it to {}", escape(better)))
 }
 
-/// Files that lie beside a program without being one.
-fn is_byproduct(path: &Path) -> bool {
-    let extensions = [
-        "h", "hpp", "o", "d", "class", "jar", "exe", "pyc", "dsym", "md", "txt", "log", "yaml",
-        "toml",
-    ];
-    path.extension()
-        .is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+fn is_program(path: &Path) -> bool {
+    !is_support_file(path) && !is_build_product(path)
 }
 
 /// The one file or folder named `role.*`.
 fn tool(entries: &[(PathBuf, bool)], role: &str) -> Result<Option<Source>> {
-    let named = |path: &&PathBuf| {
-        path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(role)) && !is_byproduct(path)
+    let named = |path: &Path| {
+        path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(role)) && is_program(path)
     };
-    let mut found: Vec<&PathBuf> = entries.iter().map(|(path, _)| path).filter(named).collect();
-    let as_text = |path: &&PathBuf| {
+    let paths = || entries.iter().map(|(path, _)| path);
+    let mut found: Vec<&PathBuf> = paths().filter(|path| named(path)).collect();
+    let has_txt_added = |path: &&PathBuf| {
         let inner = path.with_extension("");
-        path.extension().is_some_and(|txt| txt == "txt")
-            && inner.extension().is_some()
-            && named(&&inner)
+        path.extension() == Some("txt".as_ref()) && inner.extension().is_some() && named(&inner)
     };
-    if let Some(path) = entries.iter().map(|(path, _)| path).find(as_text)
-        && found.is_empty()
-    {
-        return Err(unread(path, &file_name(&path.with_extension(""))));
+    if let Some(path) = paths().find(has_txt_added).filter(|_| found.is_empty()) {
+        return Err(misnamed(path, &file_stem(path)));
     }
     // An executable without an extension is the source, compiled by hand.
     if found.len() > 1 {
         found.retain(|path| path.extension().is_some() || path.is_dir());
     }
-    match found[..] {
-        [first, second, ..] => Err(Error::new(format!(
-            "{} and {} could both be the {role}",
-            shown(first),
-            shown(second)
-        ))
-        .help("remove or rename one of them")),
-        _ => Ok(found.first().map(Source::file)),
+    if let [first, second, ..] = found[..] {
+        let cause = format!("{} and {} could both be the {role}", shown(first), shown(second));
+        return Err(Error::new(cause).help("remove or rename one of them"));
     }
+    Ok(found.first().map(Source::file))
 }
 
 fn submissions(folder: &Path) -> Result<Vec<Submission>> {
@@ -335,13 +285,11 @@ fn submissions(folder: &Path) -> Result<Vec<Submission>> {
     for (verdict, is_folder) in list(folder)? {
         // A program that lies in no folder has no rules, and `verify` says so.
         let programs = if is_folder { list(&verdict)? } else { vec![(verdict.clone(), false)] };
-        for (path, _) in programs.into_iter().filter(|(path, _)| !is_byproduct(path)) {
-            let name = name_of(path.strip_prefix(folder).unwrap_or(&path));
+        for (path, _) in programs.into_iter().filter(|(path, _)| is_program(path)) {
+            let name = name_of(relative(&path, folder));
             let rules = Vec::from_iter(Rule::of_folder(&file_name(&verdict), Edition::Legacy));
-            found.push(Submission {
-                solution: Solution { name, source: Source::file(path) },
-                rules,
-            });
+            let solution = Solution { name, source: Source::file(path) };
+            found.push(Submission { solution, rules });
         }
     }
     Ok(found)

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use crate::text::shown;
+use crate::text::{escape, shown};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -32,6 +32,11 @@ impl Error {
         self
     }
 
+    /// A `word` that is none of the `known` keys, values or whatever `noun` says.
+    pub fn unknown<'a>(noun: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::new(format!("unknown {noun} `{}`", escape(word))).help(suggestion(word, known))
+    }
+
     /// A failed system call, with the remedy where the cause implies one.
     pub fn system(doing: impl fmt::Display, cause: impl Into<io::Error>) -> Self {
         let cause: io::Error = cause.into();
@@ -47,8 +52,7 @@ impl Error {
             }
             _ => None,
         };
-        let cause = cause.to_string();
-        let cause = cause.split(" (os error").next().unwrap_or_default();
+        let cause = system_words(&cause);
         Self { message: format!("cannot {doing}: {cause}"), help: help.map(str::to_owned) }
     }
 }
@@ -61,6 +65,11 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// The system's description of `cause`, without the number that Rust adds.
+pub fn system_words(cause: &io::Error) -> String {
+    cause.to_string().split(" (os error").next().unwrap_or_default().to_owned()
+}
 
 /// Names the file in an I/O error: `fs::read(path).on("read", path)?`.
 pub trait FileContext<T> {

@@ -4,7 +4,9 @@ mod error;
 mod expectation;
 mod find;
 mod group;
+pub mod ini;
 mod inputs;
+pub mod names;
 mod online_judge;
 mod outcome;
 mod package;
@@ -16,7 +18,7 @@ pub mod text;
 mod units;
 mod verification;
 
-pub use error::{Error, FileContext, Result, Warnings, suggestion};
+pub use error::{Error, FileContext, Result, Warnings, suggestion, system_words};
 pub use expectation::{
     Edition, ExpectedScore, Probe, Rule, Scope, Submission, Timing, TimingRole, Verdicts,
 };
@@ -29,13 +31,11 @@ pub use outcome::{
     Summary, Verdict,
 };
 pub use package::{Generation, Recipe, Terms};
-pub use problem::{
-    Case, Comparison, Dialect, Judging, Limits, Mode, Problem, Protocol, Tolerance, natural_order,
-};
+pub use problem::{Case, Comparison, Dialect, Judging, Limits, Mode, Problem, Protocol, Tolerance};
 pub use program::{Argument, Files, Language, Libraries, Program, Solution, Source};
 pub use score::{CaseScore, Points, Score, falls_short};
 pub use shard::{Fingerprint, Part, Place, Shard, ShardCounts};
-pub use units::{Bytes, Time, count, parse_time, parse_tolerance};
+pub use units::{Bytes, Time, count, parse_time, parse_tolerance, parsed};
 pub use verification::{
     Entry, Finding, Inspection, Overtime, Reaction, Severity, Standing, Topic, Verification,
 };

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
 use super::{Bytes, Error, Result};
@@ -167,19 +166,8 @@ pub struct OnlineJudgeSettings {
     pub language_flags: BTreeMap<String, Vec<String>>,
 }
 
-/// Reads a string or a whole number as the command line would.
 fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err = Error>>(
-    deserializer: D,
+    from: D,
 ) -> Result<Option<T>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a string or a whole number")]
-    enum Written {
-        Text(String),
-        Number(u64),
-    }
-    let text = match Written::deserialize(deserializer)? {
-        Written::Text(text) => text,
-        Written::Number(number) => number.to_string(),
-    };
-    text.parse().map(Some).map_err(D::Error::custom)
+    crate::units::parsed(from).map(Some)
 }

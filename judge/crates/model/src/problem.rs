@@ -1,6 +1,5 @@
 //! A problem: its cases, its limits, and how an output is judged.
 
-use std::cmp::Ordering;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -176,33 +175,4 @@ pub enum Dialect {
     Ours,
     /// The Kattis default validator: a tolerance covers integers too, and a BOM is text.
     Kattis,
-}
-
-/// Orders names as people do: `2` before `10`.
-pub fn natural_order(a: &str, b: &str) -> Ordering {
-    fn parts(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
-        let runs = name.as_bytes().chunk_by(|x, y| x.is_ascii_digit() && y.is_ascii_digit());
-        runs.map(|run| {
-            if !run[0].is_ascii_digit() {
-                return (run[0], 0, run);
-            }
-            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
-            (b'0', digits.len(), digits)
-        })
-    }
-    parts(a).cmp(parts(b)).then_with(|| a.cmp(b))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_in_names_are_ordered_by_value() {
-        let names = ["01", "1", "2", "10", "99999999999999999999999", "a/2", "a/10", "a2", "a10"];
-        let mut shuffled = names;
-        fastrand::Rng::with_seed(1).shuffle(&mut shuffled);
-        shuffled.sort_by(|a, b| natural_order(a, b));
-        assert_eq!(shuffled, names);
-    }
 }

@@ -146,22 +146,6 @@ pub fn quote(word: &str) -> String {
     shlex::try_quote(word).map_or_else(|_| escape(word), Cow::into_owned)
 }
 
-/// `*` matches any text, and `?` any one character.
-pub fn glob(pattern: &str, name: &str) -> bool {
-    let name: Vec<char> = name.chars().collect();
-    // Which lengths of the name's start the pattern so far can match.
-    let mut reached: Vec<bool> = (0..=name.len()).map(|length| length == 0).collect();
-    for symbol in pattern.chars() {
-        let first = reached.iter().position(|&reached| reached);
-        let step = |length: usize| match symbol {
-            '*' => first.is_some_and(|first| first <= length),
-            _ => length > 0 && reached[length - 1] && (symbol == '?' || symbol == name[length - 1]),
-        };
-        reached = (0..=name.len()).map(step).collect();
-    }
-    reached[name.len()]
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,6 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use serde::{Deserializer, de};
+
 use super::{Error, Result};
 
 #[derive(
@@ -121,6 +123,37 @@ pub fn parse_tolerance(text: &str) -> Result<f64> {
         }
         _ => Err(Error::new(format!("`{text}` is not a tolerance"))
             .help("write a number from 0 to below 1, such as 1e-6")),
+    }
+}
+
+/// Deserialises a string or a number by the parser that reads the flag of the same name.
+pub fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err = Error>>(from: D) -> Result<T, D::Error> {
+    // `invalid_value` keeps the cause and the remedy apart, where `custom` would join them.
+    from.deserialize_any(AsText)?.parse().map_err(|Error { message, help }| match help {
+        Some(help) => de::Error::invalid_value(de::Unexpected::Other(&message), &help.as_str()),
+        None => de::Error::custom(message),
+    })
+}
+
+struct AsText;
+
+impl de::Visitor<'_> for AsText {
+    type Value = String;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a number or text")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<String, E> {
+        Ok(text.to_owned())
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<String, E> {
+        Ok(number.to_string())
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<String, E> {
+        Ok(number.to_string())
     }
 }
 

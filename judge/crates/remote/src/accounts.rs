@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use judge_model::{FileContext, text};
+use judge_model::{FileContext, ini, text};
 
 /// The value of each `(section, key)`, with keys in lower case.
 pub type Ini = BTreeMap<(String, String), String>;
@@ -16,19 +16,12 @@ pub fn read(path: &Path) -> judge_model::Result<String> {
     text::of_file(path, &std::fs::read(path).on("read", path)?)
 }
 
-/// INI as Python reads it. The error is the number of a line that is none.
+/// INI as Python reads it. The error is the number of a line that is not valid.
 pub fn ini(text: &str) -> Result<Ini, usize> {
-    let (mut entries, mut section) = (Ini::new(), None);
-    for (line, number) in text.lines().map(str::trim).zip(1_usize..) {
-        if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-            section = Some(name);
-        } else if !line.is_empty() && !line.starts_with(['#', ';']) {
-            let (section, (key, value)) = section.zip(line.split_once([':', '='])).ok_or(number)?;
-            let value = value.trim().replace("%%", "%");
-            entries.insert((section.to_owned(), key.trim().to_lowercase()), value);
-        }
-    }
-    Ok(entries)
+    let entry = |ini::Setting { section, key, value, line }: ini::Setting| {
+        Ok(((section.ok_or(line)?.to_owned(), key.to_lowercase()), value.replace("%%", "%")))
+    };
+    ini::settings(text, &[':', '='])?.into_iter().map(entry).collect()
 }
 
 /// The login and the password for `host`. The `default` entry is never taken: a workspace can name

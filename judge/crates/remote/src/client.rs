@@ -6,7 +6,7 @@ use judge_model::{Error, Result, Time};
 use judge_process::Cancel;
 
 use super::SourceFile;
-use super::session::{Fate, Session, Setback};
+use super::session::{Failure, Fate, Session};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
@@ -30,9 +30,9 @@ pub trait Client {
         Ok(())
     }
 
-    fn upload(&mut self, file: &SourceFile) -> Result<Receipt, Setback>;
+    fn upload(&mut self, file: &SourceFile) -> Result<Receipt, Failure>;
 
-    fn poll(&mut self, receipt: &Receipt) -> Result<Poll, Setback>;
+    fn poll(&mut self, receipt: &Receipt) -> Result<Poll, Failure>;
 
     /// The page that lists the user's submissions.
     fn submissions_page(&self) -> String;
@@ -44,12 +44,12 @@ pub struct Receipt {
 }
 
 pub enum Poll {
-    Pending { stage: String, retry_after: Option<Duration> },
-    Judged(Ruling),
+    Pending { progress: String, retry_after: Option<Duration> },
+    Judged(SiteVerdict),
 }
 
 /// An online judge's verdict, in its own words.
-pub struct Ruling {
+pub struct SiteVerdict {
     pub is_accepted: bool,
     pub verdict: String,
     /// Such as the compiler's message.
@@ -60,23 +60,23 @@ pub struct Ruling {
 pub fn send(client: &mut dyn Client, file: &SourceFile) -> Result<Receipt> {
     let unsent = |error: Error| error.at("nothing was submitted");
     client.log_in().and_then(|()| Cancel::default().check()).map_err(unsent)?;
-    client.upload(file).map_err(|setback| match setback.fate {
-        Fate::Refused | Fate::Postponed => unsent(setback.error),
-        Fate::Unknown => setback.error.at("the fate of the upload is unknown").help(format!(
+    client.upload(file).map_err(|failure| match failure.fate {
+        Fate::Refused | Fate::Postponed => unsent(failure.error),
+        Fate::Unknown => failure.error.at("the fate of the upload is unknown").help(format!(
             "it was not sent again, since a duplicate may cost a penalty; look at {} first",
             client.submissions_page()
         )),
     })
 }
 
-/// Polls for at most `patience`, less often while nothing changes, and tells of each change.
+/// Polls for at most `timeout`, less often while nothing changes, and tells of each change.
 pub fn follow(
     client: &mut dyn Client,
     receipt: &Receipt,
-    patience: Duration,
+    timeout: Duration,
     tell: &mut dyn FnMut(&str),
-) -> Result<Ruling> {
-    let deadline = Instant::now() + patience;
+) -> Result<SiteVerdict> {
+    let deadline = Instant::now() + timeout;
     client.session().deadline = Some(deadline);
     let unfinished = |cause: &str| {
         Error::new(format!(
@@ -85,18 +85,18 @@ pub fn follow(
         ))
         .help(format!("do not send it again; see {}", receipt.link))
     };
-    let too_long = format!("none came within {}", Time(patience));
+    let too_long = format!("none came within {}", Time(timeout));
     let (mut pause, mut failures, mut last) = (FIRST_PAUSE, 0, String::new());
     loop {
         let (news, retry_after) = match client.poll(receipt) {
-            Ok(Poll::Judged(ruling)) => return Ok(ruling),
-            Ok(Poll::Pending { stage, retry_after }) => {
+            Ok(Poll::Judged(verdict)) => return Ok(verdict),
+            Ok(Poll::Pending { progress, retry_after }) => {
                 failures = 0;
-                pause = if stage == last { pause } else { FIRST_PAUSE };
-                (stage, retry_after)
+                pause = if progress == last { pause } else { FIRST_PAUSE };
+                (progress, retry_after)
             }
             Err(_) if Instant::now() >= deadline => return Err(unfinished(&too_long)),
-            Err(Setback { error, fate, retry_after }) => {
+            Err(Failure { error, fate, retry_after }) => {
                 failures += usize::from(retry_after.is_none());
                 if fate == Fate::Refused || failures == MOST_FAILURES || Cancel::default().is_set()
                 {

@@ -15,7 +15,7 @@ const TOOLS: [(&str, &[&str]); 5] = [
     ("xsel", &["--clipboard", "--input"]),
     ("clip.exe", &[]),
 ];
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub enum Copied {
     Yes,
@@ -50,7 +50,7 @@ fn run(tool: &str, arguments: &[&str], text: &str) -> Option<()> {
     let mut child = command.spawn().ok()?;
     let mut stdin = child.stdin.take()?;
     thread::spawn(move || stdin.write_all(&bytes));
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     while Instant::now() < deadline && !judge_process::interrupted() {
         if let Some(status) = child.try_wait().ok()? {
             return status.success().then_some(());

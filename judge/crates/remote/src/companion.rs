@@ -5,6 +5,7 @@ use std::time::Duration;
 use judge_model::text::clip;
 use judge_model::{Bytes, Problem, Warnings, parse_time};
 use serde::Deserialize;
+use toml_writer::{ToTomlValue, TomlStringBuilder};
 use ureq::http::StatusCode;
 
 use super::judges::problem_code;
@@ -75,7 +76,7 @@ impl SentProblem {
         self.interactive == Some(true)
     }
 
-    /// Some judges have a whole contest at one address, so the title must match too.
+    /// Some sites have a whole contest at one address, so the title must match too.
     pub fn is(&self, problem: &Problem) -> bool {
         let url = problem.url.as_deref().unwrap_or_default();
         let same_code = problem_code(url).is_some_and(|code| Some(code) == problem_code(&self.url));
@@ -106,7 +107,10 @@ impl SentProblem {
         for (key, value) in keys {
             match value {
                 Some(value) if value.is_empty() => {}
-                Some(value) => text += &format!("{key} = {}\n", toml_string(&value)),
+                Some(value) => {
+                    let quoted = TomlStringBuilder::new(&value).as_basic().to_toml_value();
+                    text += &format!("{key} = {quoted}\n");
+                }
                 None => warnings.push(format!("came with no usable {key}, so the default holds")),
             }
         }
@@ -157,11 +161,6 @@ fn size_text(size: Bytes) -> String {
         kib if kib.is_multiple_of(1024) => format!("{}MiB", kib / 1024),
         kib => format!("{kib}KiB"),
     }
-}
-
-/// JSON's escapes are TOML's too, except that TOML also wants one for DEL.
-fn toml_string(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
 }
 
 #[cfg(test)]

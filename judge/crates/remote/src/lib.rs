@@ -1,4 +1,4 @@
-//! The way in from online judges and the way out to them. `judges` has one file an online judge.
+//! The way in from online judges and the way out to them. `judges` has what is particular to each.
 
 mod accounts;
 pub mod client;

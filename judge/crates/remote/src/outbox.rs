@@ -1,9 +1,9 @@
-//! Gets a parcel to cph-submit exactly once, whichever of the user's judges holds the port.
+//! Gets a parcel to cph-submit exactly once, whichever `judge` process holds the port.
 //!
-//! `submit` leaves the parcel in a private folder as `NAME.waiting`, and keeps it locked. The judge
-//! that the extension polls renames it to `NAME.taken`, replies, and renames it to `NAME.sent`.
+//! `submit` leaves the parcel in a private folder as `NAME.waiting`, and keeps it locked. The
+//! process that is polled renames it to `NAME.taken`, replies, and renames it to `NAME.sent`.
 //! `submit` withdraws it by removing `NAME.waiting`, so only one of the two can win. A parcel
-//! that is not locked has lost its owner, and is never sent.
+//! that is not locked was left by a `submit` that has ended, and is never sent.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -15,15 +15,15 @@ use judge_model::{Error, FileContext, Result, Time};
 use super::extension::{self, NOTHING, Parcel};
 use super::server::{Connection, Refusal, Server};
 
-/// For a judge that has bound the port to open the outbox.
+/// For a process that has bound the port to open the outbox.
 const OPENING: Duration = Duration::from_secs(3);
-/// For a judge that has taken a parcel to write its reply.
+/// For a process that has taken a parcel to write its reply.
 const REPLYING: Duration = Duration::from_secs(15);
 
-/// The outbox, as the judge that holds the port sees it.
+/// The outbox, as the process that holds the port sees it.
 pub struct Outbox {
     folder: PathBuf,
-    /// Its lock tells other judges that the port is held by one of their kind.
+    /// Its lock tells other `judge` processes that one of them holds the port.
     _presence: File,
 }
 
@@ -90,8 +90,8 @@ impl Handover {
     }
 
     /// Waits until the extension has the parcel. An error says whether it may have.
-    pub fn finish(mut self, patience: Duration) -> Result<()> {
-        if let Err(reason) = self.wait(patience)
+    pub fn finish(mut self, timeout: Duration) -> Result<()> {
+        if let Err(reason) = self.wait(timeout)
             && fs::remove_file(self.name.with_extension("waiting")).is_ok()
         {
             return Err(reason.at("nothing was submitted"));
@@ -116,12 +116,12 @@ impl Handover {
     }
 
     /// Until the parcel is taken.
-    fn wait(&mut self, patience: Duration) -> Result<()> {
+    fn wait(&mut self, timeout: Duration) -> Result<()> {
         let started = Instant::now();
         let mut last_served = started;
         while self.is("waiting") {
             judge_process::Cancel::default().check()?;
-            // The judge that held the port may have ended.
+            // The process that held the port may have ended.
             self.is_serving = self.is_serving || serve(self.port)?.is_some();
             if self.is_serving || presence(&self.folder).is_ok_and(|file| file.try_lock().is_err())
             {
@@ -132,12 +132,9 @@ impl Handover {
                     "cph-submit asks only there: stop the editor's plug-in, or use --paste",
                 ));
             }
-            if started.elapsed() > patience {
-                return Err(Error::new(format!(
-                    "cph-submit did not ask within {}",
-                    Time(patience)
-                ))
-                .help("open a browser that has the extension, or use --paste"));
+            if started.elapsed() > timeout {
+                return Err(Error::new(format!("cph-submit did not ask within {}", Time(timeout)))
+                    .help("open a browser that has the extension, or use --paste"));
             }
             std::thread::sleep(Duration::from_millis(25));
         }

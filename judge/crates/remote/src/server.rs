@@ -18,7 +18,7 @@ use super::url::Url;
 const LARGEST_HEAD: Bytes = Bytes::kib(256);
 const LARGEST_BODY: Bytes = Bytes::mib(16);
 /// For a whole request, so that a client cannot keep its thread by sending a byte now and then.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 const MOST_CONNECTIONS: usize = 200;
 const EXTENSION_SCHEMES: [&str; 3] = ["chrome-extension", "moz-extension", "safari-web-extension"];
 
@@ -108,7 +108,7 @@ impl Connection {
              Cache-Control: no-store\r\nConnection: close\r\n\r\n{json}",
             json.len()
         );
-        self.stream.set_write_timeout(Some(PATIENCE))?;
+        self.stream.set_write_timeout(Some(TIMEOUT))?;
         self.stream.write_all(reply.as_bytes())
     }
 
@@ -133,7 +133,7 @@ impl Read for Connection {
     }
 }
 
-/// A page that posts across judges cannot hide its `Origin`. One that has pointed its own name at
+/// A page that posts across sites cannot hide its `Origin`. One that has pointed its own name at
 /// loopback has no need of an `Origin`, but still has that name in `Host`.
 fn check_sender(request: &Request) -> Result<(), Refusal> {
     let forbidden = |what: &str, value: &str| {
@@ -203,7 +203,7 @@ impl Server {
                         continue;
                     }
                     let serve = Arc::clone(&serve);
-                    let mut connection = Connection { stream, deadline: Instant::now() + PATIENCE };
+                    let mut connection = Connection { stream, deadline: Instant::now() + TIMEOUT };
                     _ = thread::Builder::new().spawn(move || {
                         serve(&mut connection);
                         connection.close();

@@ -12,7 +12,7 @@ use ureq::http::{Response, StatusCode};
 
 use super::form::{Form, encode};
 use super::html;
-use super::transport::{Broken, Transport};
+use super::transport::{NoReply, Transport};
 use super::url::Url;
 
 const MOST_REDIRECTS: usize = 5;
@@ -22,7 +22,7 @@ const SHORTEST_SECRET_COOKIE: usize = 8;
 pub type Reply = Response<String>;
 
 /// A request that did not succeed.
-pub struct Setback {
+pub struct Failure {
     pub error: Error,
     pub fate: Fate,
     pub retry_after: Option<Duration>,
@@ -38,13 +38,13 @@ pub enum Fate {
     Unknown,
 }
 
-impl Setback {
+impl Failure {
     pub fn new(fate: Fate, error: Error) -> Self {
         Self { error, fate, retry_after: None }
     }
 }
 
-impl From<Error> for Setback {
+impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::new(Fate::Refused, error)
     }
@@ -101,7 +101,7 @@ impl Session {
     }
 
     /// Follows redirects within the site.
-    pub fn get(&mut self, url: &Url) -> Result<Reply, Setback> {
+    pub fn get(&mut self, url: &Url) -> Result<Reply, Failure> {
         let mut url = url.clone();
         let mut reply = self.request(&url, None)?;
         for _ in 0..MOST_REDIRECTS {
@@ -114,11 +114,11 @@ impl Session {
     }
 
     /// Follows no redirect, which could repeat what the form does.
-    pub fn post(&mut self, url: &Url, form: Form) -> Result<Reply, Setback> {
+    pub fn post(&mut self, url: &Url, form: Form) -> Result<Reply, Failure> {
         self.request(url, Some(form))
     }
 
-    fn request(&mut self, url: &Url, form: Option<Form>) -> Result<Reply, Setback> {
+    fn request(&mut self, url: &Url, form: Option<Form>) -> Result<Reply, Failure> {
         assert!(url.has_origin_of(&self.site), "a client keeps to the site of its session");
         let mut headers = vec![("User-Agent", self.user_agent.to_owned())];
         headers.extend(self.authorization.clone().map(|value| ("Authorization", value)));
@@ -127,7 +127,7 @@ impl Session {
             headers.push(("Cookie", pairs.collect::<Vec<_>>().join("; ")));
         }
         let reply = self.transport.exchange(url, headers, form, self.deadline);
-        let reply = reply.map_err(|broken| self.unanswered(&broken))?;
+        let reply = reply.map_err(|no_reply| self.unanswered(&no_reply))?;
         for cookie in reply.headers().get_all("set-cookie") {
             let pair = cookie.to_str().ok().and_then(|it| it.split(';').next()?.split_once('='));
             let Some((name, value)) = pair else { continue };
@@ -140,23 +140,23 @@ impl Session {
     }
 
     /// The body of a success.
-    pub fn json<T: DeserializeOwned>(&self, reply: &Reply) -> Result<T, Setback> {
+    pub fn json<T: DeserializeOwned>(&self, reply: &Reply) -> Result<T, Failure> {
         let body = reply.status().is_success().then(|| serde_json::from_str(reply.body()).ok());
         body.flatten().ok_or_else(|| self.unexpected(reply))
     }
 
-    fn unanswered(&self, broken: &Broken) -> Setback {
-        let cause = self.masked(broken.cause.split(" (os error").next().unwrap_or_default());
-        let help = match cause.contains("certificate") {
+    fn unanswered(&self, no_reply: &NoReply) -> Failure {
+        let cause = self.masked(&no_reply.cause);
+        let help = match no_reply.is_untrusted {
             true => "if the site has a certificate authority of its own, name it in SSL_CERT_FILE",
             false => "check the address, the network and any proxy in HTTPS_PROXY",
         };
         let error = Error::new(format!("no reply from {}: {cause}", self.site.at(""))).help(help);
-        Setback::new(if broken.form_left { Fate::Unknown } else { Fate::Postponed }, error)
+        Failure::new(if no_reply.may_have_sent { Fate::Unknown } else { Fate::Postponed }, error)
     }
 
     /// Explains a reply that the client has no better words for.
-    pub fn unexpected(&self, reply: &Reply) -> Setback {
+    pub fn unexpected(&self, reply: &Reply) -> Failure {
         let (site, status, retry_after) = (self.site.at(""), reply.status(), retry_after(reply));
         let later = match retry_after {
             Some(wait) => format!("it asks you to wait {}", Time(wait)),
@@ -183,7 +183,7 @@ impl Session {
             let help = if status.is_server_error() { later } else { check.to_owned() };
             Error::new(format!("{site} {what} {said}")).help(help)
         };
-        Setback { error, fate, retry_after }
+        Failure { error, fate, retry_after }
     }
 
     /// The status and the gist of the body, such as `(HTTP 400: No such problem)`.

@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use judge_model::text::shown;
-use judge_model::{Bytes, Error, FileContext, Result};
+use judge_model::{Bytes, Error, FileContext, Result, system_words};
 use ureq::http::Response;
 use ureq::tls::{PemItem, RootCerts, TlsConfig};
 use ureq::{Agent, Proxy, SendBody};
@@ -22,10 +22,12 @@ const WHOLE_REQUEST: Duration = Duration::from_secs(60);
 const LARGEST_REPLY: Bytes = Bytes::mib(16);
 
 /// No whole reply came.
-pub struct Broken {
+pub struct NoReply {
     pub cause: String,
     /// Whether any of the form may have left this machine.
-    pub form_left: bool,
+    pub may_have_sent: bool,
+    /// Whether the site's certificate was rejected.
+    pub is_untrusted: bool,
 }
 
 pub struct Transport(TlsConfig);
@@ -45,7 +47,7 @@ impl Transport {
         headers: Vec<(&'static str, String)>,
         form: Option<Form>,
         deadline: Option<Instant>,
-    ) -> Result<Response<String>, Broken> {
+    ) -> Result<Response<String>, NoReply> {
         let config = Agent::config_builder()
             .tls_config(self.0.clone())
             // A proxy would read plain http, and its loopback is not ours. It only tunnels https.
@@ -63,16 +65,18 @@ impl Transport {
         loop {
             let cause = match replies.recv_timeout(Duration::from_millis(20)) {
                 Ok(Ok(reply)) => return Ok(reply),
-                Ok(Err(cause)) => {
-                    return Err(Broken { cause: describe(cause), form_left: touched.load(SeqCst) });
-                }
+                Ok(Err(cause)) => return Err(describe(cause, touched.load(SeqCst))),
                 Err(RecvTimeoutError::Disconnected) => "the request failed",
                 Err(_) if judge_process::interrupted() => "interrupted",
                 Err(_) if deadline.is_some_and(|end| end < Instant::now()) => "timed out",
                 Err(_) => continue,
             };
             // The thread may yet send it.
-            return Err(Broken { cause: cause.to_owned(), form_left: true });
+            return Err(NoReply {
+                cause: cause.to_owned(),
+                may_have_sent: true,
+                is_untrusted: false,
+            });
         }
     }
 }
@@ -113,12 +117,15 @@ impl Read for Watched {
     }
 }
 
-fn describe(cause: ureq::Error) -> String {
-    match cause {
-        ureq::Error::Timeout(_) => "timed out".to_owned(),
-        ureq::Error::Io(cause) => cause.to_string(),
-        other => other.to_string(),
-    }
+fn describe(cause: ureq::Error, may_have_sent: bool) -> NoReply {
+    let (cause, tls) = match &cause {
+        ureq::Error::Timeout(_) => ("timed out".to_owned(), None),
+        ureq::Error::Io(io) => (system_words(io), io.get_ref().and_then(|it| it.downcast_ref())),
+        ureq::Error::Rustls(tls) => (cause.to_string(), Some(tls)),
+        other => (other.to_string(), None),
+    };
+    let is_untrusted = matches!(tls, Some(rustls::Error::InvalidCertificate(_)));
+    NoReply { cause, may_have_sent, is_untrusted }
 }
 
 /// Mozilla's, unless `SSL_CERT_FILE` names others, as a contest's own network may need.

@@ -22,11 +22,6 @@ impl Url {
         self.0.host().unwrap_or_default().trim_matches(['[', ']']).to_ascii_lowercase()
     }
 
-    /// Whether the host is `domain`, or lies below it.
-    pub fn is_under(&self, domain: &str) -> bool {
-        self.host().strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-    }
-
     pub fn is_https(&self) -> bool {
         self.0.scheme_str() == Some("https")
     }

@@ -89,9 +89,9 @@ impl Delivery<'_> {
         report::print(&format!("Submitted: {}\n", receipt.link))?;
         let patience = self.args.wait.unwrap_or(WAIT_FOR_VERDICT);
         let mut spinner = report::Spinner::default();
-        let ruling = client::follow(client, &receipt, patience, &mut |news| spinner.show(news))?;
-        spinner.conclude(ruling.is_accepted, &ruling.verdict, ruling.details.as_deref())?;
-        Ok(if ruling.is_accepted { Status::Passed } else { Status::Failed })
+        let site = client::follow(client, &receipt, patience, &mut |news| spinner.show(news))?;
+        spinner.conclude(site.is_accepted, &site.verdict, site.details.as_deref())?;
+        Ok(if site.is_accepted { Status::Passed } else { Status::Failed })
     }
 
     fn hand_over(&self, parcel: Parcel) -> Result<Status> {

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Write as _;
 
-use judge_model::{CaseResult, Time, count, natural_order};
+use judge_model::names::natural_key;
+use judge_model::{CaseResult, Time, count};
 
 use super::{Row, evidence, verification};
 use crate::report::markup;
@@ -67,7 +68,7 @@ fn columns<'a>(rows: &[Row<'a>]) -> Vec<&'a str> {
         return names(whole).collect();
     }
     let mut all = Vec::from_iter(all);
-    all.sort_by(|a, b| natural_order(a, b));
+    all.sort_by_cached_key(|name| natural_key(name));
     all
 }
 

@@ -144,16 +144,10 @@ pub fn evidence(finding: &Finding, entries: &[Entry]) -> String {
 /// Plain `text`, wrapped beside a label.
 fn paragraph(style: Style, label: &str, text: &str) -> String {
     const MARGIN: usize = 10;
-    let mut lines = Vec::new();
-    for mut rest in text.lines().map(escape) {
-        while let Some((edge, next)) = rest.char_indices().nth(WIDTH - MARGIN)
-            && let Some(gap) = rest[..edge + next.len_utf8()].rfind(' ').filter(|&gap| gap > 0)
-        {
-            lines.push(rest[..gap].to_owned());
-            rest.drain(..=gap);
-        }
-        lines.push(rest);
-    }
+    // A path or a flag stays whole, so that it can be pasted.
+    let options = textwrap::Options::new(WIDTH - MARGIN).break_words(false);
+    let text = text.lines().map(escape).collect::<Vec<_>>().join("\n");
+    let lines = textwrap::wrap(&text, options.word_splitter(textwrap::WordSplitter::NoHyphenation));
     let label = paint(style, format_args!("  {label:<0$}", MARGIN - 2));
     format!("{label}{}\n", lines.join(&format!("\n{:MARGIN$}", "")))
 }

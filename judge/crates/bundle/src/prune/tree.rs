@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use syn::{ImplItem, Item, ItemImpl, ItemUse, Visibility};
 
-use crate::outline::{Import, imports};
+use crate::outline::{Import, heading, imports};
 use crate::source::{Source, bytes, name};
 
 /// An index into [`Tree::nodes`].
@@ -34,6 +34,13 @@ pub struct Node<'a> {
     pub is_fixed: bool,
 }
 
+impl<'a> Node<'a> {
+    fn new(shape: Shape<'a>, name: Option<String>, bytes: Range<usize>, parent: Id) -> Self {
+        let children = Vec::new();
+        Self { shape, name, bytes, parent, children, is_private: false, is_fixed: false }
+    }
+}
+
 pub struct Tree<'a> {
     pub nodes: Vec<Node<'a>>,
 }
@@ -41,15 +48,7 @@ pub struct Tree<'a> {
 impl<'a> Tree<'a> {
     /// The tree of `source`, in which only the root's `prunable` modules are not fixed.
     pub fn of(source: &'a Source, prunable: &[String]) -> Self {
-        let root = Node {
-            shape: Shape::Module,
-            name: None,
-            bytes: source.all(),
-            parent: ROOT,
-            children: Vec::new(),
-            is_private: false,
-            is_fixed: true,
-        };
+        let root = Node { is_fixed: true, ..Node::new(Shape::Module, None, source.all(), ROOT) };
         let mut tree = Self { nodes: vec![root] };
         for item in &source.file.items {
             let first = tree.nodes.len();
@@ -68,20 +67,12 @@ impl<'a> Tree<'a> {
     }
 
     fn add_item(&mut self, item: &'a Item, parent: Id) {
-        let (ident, visibility) = heading(item);
+        let (_, visibility, ident) = heading(item);
         let is_private = matches!(visibility, Some(Visibility::Inherited));
         let mut add = |shape, name, bytes, parent: Id| {
             let id = self.nodes.len();
             self.nodes[parent].children.push(id);
-            self.nodes.push(Node {
-                shape,
-                name,
-                bytes,
-                parent,
-                children: Vec::new(),
-                is_private,
-                is_fixed: false,
-            });
+            self.nodes.push(Node { is_private, ..Node::new(shape, name, bytes, parent) });
             id
         };
         match item {
@@ -111,22 +102,4 @@ impl<'a> Tree<'a> {
             _ => drop(add(Shape::Item(item), ident.map(name), bytes(item), parent)),
         }
     }
-}
-
-fn heading(item: &Item) -> (Option<&syn::Ident>, Option<&Visibility>) {
-    let (ident, visibility) = match item {
-        Item::Const(item) => (&item.ident, &item.vis),
-        Item::Enum(item) => (&item.ident, &item.vis),
-        Item::Fn(item) => (&item.sig.ident, &item.vis),
-        Item::Mod(item) => (&item.ident, &item.vis),
-        Item::Static(item) => (&item.ident, &item.vis),
-        Item::Struct(item) => (&item.ident, &item.vis),
-        Item::Trait(item) => (&item.ident, &item.vis),
-        Item::Type(item) => (&item.ident, &item.vis),
-        Item::Union(item) => (&item.ident, &item.vis),
-        Item::Macro(item) => return (item.ident.as_ref(), None),
-        Item::Use(item) => return (None, Some(&item.vis)),
-        _ => return (None, None),
-    };
-    (Some(ident).filter(|it| *it != "_"), Some(visibility))
 }

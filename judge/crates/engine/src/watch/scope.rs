@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
-use judge_load::{Workspace, is_clutter};
+use judge_load::Workspace;
+use judge_load::ignored::{is_clutter, is_document};
 use judge_model::Source;
 
 use crate::judge::Job;
@@ -70,7 +71,7 @@ impl Scope {
         match self.below_tree(path) {
             _ if self.programs.contains_key(path) => true,
             Some(rest) => {
-                !rest.iter().any(is_clutter) && !is_byproduct(rest) && !self.is_build_folder(path)
+                !rest.iter().any(is_clutter) && !is_document(rest) && !self.is_build_folder(path)
             }
             None => self.root.as_ref().is_some_and(is_config) || self.users(path).next().is_some(),
         }
@@ -125,12 +126,6 @@ impl Scope {
             move |(program, _): &(&PathBuf, _)| path.starts_with(program) || may_include(program);
         self.programs.iter().filter(uses).flat_map(|(_, ids)| ids)
     }
-}
-
-/// Statements, notes and logs.
-fn is_byproduct(path: &Path) -> bool {
-    let endings = ["md", "pdf", "tex", "png", "svg", "log", "lock"];
-    path.extension().is_some_and(|own| endings.iter().any(|it| own == *it))
 }
 
 /// For a command, the user's program or else the script that an interpreter is given. Any other

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use judge_model::Result;
 
-use super::yaml::Node;
 use crate::cache::{Cache, Tree};
-use crate::package::read_tree;
+use crate::files::read_tree;
+use crate::yaml::Node;
 
 /// By what stands between the braces.
 #[derive(Default)]

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use judge_model::text::{escape, shown};
-use judge_model::{Case, Comparison, Dialect, Error, Mode, Probe, Result, Tolerance, suggestion};
+use judge_model::{
+    Case, Comparison, Dialect, Error, Mode, Probe, Result, Tolerance, Warnings, suggestion,
+};
 
 use super::metadata::Metadata;
-use super::yaml::Node;
-use crate::Warnings;
-use crate::cases::{name_of, warn_of};
-use crate::package::files_in;
+use crate::files::{files_in, name_of, read_text, warn_of};
+use crate::yaml::Node;
 
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const KEYS: [&str; 24] = [
@@ -76,7 +76,9 @@ impl<'a> Data<'a> {
         let mut groups = BTreeMap::new();
         for file in files.iter().filter(|file| GROUP_FILES.iter().any(|name| file.ends_with(name)))
         {
-            let node = Node::read(&folder.join(file), &metadata.constants)?;
+            let path = folder.join(file);
+            let text = metadata.constants.fill(read_text(&path)?.as_bytes());
+            let node = Node::parse(&String::from_utf8_lossy(&text), shown(&path))?;
             node.check_keys(&KEYS, warnings)?;
             if node.get("scoring").is_map() {
                 node.get("scoring")
@@ -99,30 +101,26 @@ impl<'a> Data<'a> {
 
     /// The cases that solutions run on, in the format's order.
     pub fn cases(&self, warnings: &mut Warnings) -> Vec<Case> {
-        let is_judged = |file: &&PathBuf| file.starts_with("sample") || file.starts_with("secret");
         let has = |file: &Path, extension| {
             self.files.binary_search(&file.with_extension(extension)).is_ok()
         };
-        let strays = |extension: &str, is_stray: &dyn Fn(&PathBuf) -> bool| -> Vec<PathBuf> {
-            let files = self
-                .files
-                .iter()
-                .filter(|file| file.extension().is_some_and(|own| own == extension));
-            files.filter(|file| is_stray(file)).map(|file| self.folder.join(file)).collect()
-        };
-        let orphans = strays("ans", &|file| {
-            is_judged(&file) && !has(file, "in") && !has(file, "interaction")
-        });
-        warn_of(&orphans, "has no input file (.in), so it is not a case", warnings);
         let is_probe = |file: &Path| {
             ["invalid_", "valid_", "bad"].iter().any(|start| name_of(file).starts_with(start))
         };
-        let outside = strays("in", &|file| !is_judged(&file) && !is_probe(file));
-        warn_of(
-            &outside,
-            "is in neither data/sample nor data/secret, so it is not a case",
-            warnings,
-        );
+        let (mut orphans, mut outside) = (Vec::new(), Vec::new());
+        for file in &self.files {
+            let is_judged = file.starts_with("sample") || file.starts_with("secret");
+            match file.extension().and_then(|extension| extension.to_str()) {
+                Some("ans") if is_judged && !has(file, "in") && !has(file, "interaction") => {
+                    orphans.push(self.folder.join(file));
+                }
+                Some("in") if !is_judged && !is_probe(file) => outside.push(self.folder.join(file)),
+                _ => {}
+            }
+        }
+        warn_of(&orphans, "has no input file (.in), so it is not a case", warnings);
+        let complaint = "is in neither data/sample nor data/secret, so it is not a case";
+        warn_of(&outside, complaint, warnings);
         self.cases_in(&["sample", "secret"])
     }
 
@@ -142,18 +140,16 @@ impl<'a> Data<'a> {
 
     pub fn probes(&self, names: &Names, warnings: &mut Warnings) -> Result<Vec<Probe>> {
         let mut probes = Vec::new();
-        for case in self.cases_in(&["invalid_input", "invalid_inputs"]) {
-            probes.push(Probe::InvalidInput(self.configure(case, names, warnings)?));
-        }
-        let folders = ["invalid_output", "invalid_outputs", "valid_output", "valid_outputs"];
-        for case in self.cases_in(&folders) {
-            let output = case.input.with_extension("out");
-            let probe = if case.name.starts_with("valid") {
-                Probe::ValidOutput
-            } else {
-                Probe::InvalidOutput
-            };
-            probes.push(probe(self.configure(case, names, warnings)?, output));
+        for kind in ["invalid_input", "invalid_output", "valid_output"] {
+            for case in self.cases_in(&[kind, &format!("{kind}s")]) {
+                let output = case.input.with_extension("out");
+                let case = self.configure(case, names, warnings)?;
+                probes.push(match kind {
+                    "invalid_input" => Probe::InvalidInput(case),
+                    "invalid_output" => Probe::InvalidOutput(case, output),
+                    _ => Probe::ValidOutput(case, output),
+                });
+            }
         }
         Ok(probes)
     }
@@ -169,13 +165,11 @@ impl<'a> Data<'a> {
     /// Gives `case` its arguments and its comparison. One that is not the package's own is secret.
     pub fn configure(&self, case: Case, names: &Names, warnings: &mut Warnings) -> Result<Case> {
         let beside = |extension| self.folder.join(format!("{}.{extension}", case.name));
-        let own = Node::read(&beside("yaml"), &Default::default())?;
+        let own = Node::read(&beside("yaml"))?;
         own.check_keys(&KEYS, warnings)?;
-        let top = case
-            .name
-            .split_once('/')
-            .filter(|(top, _)| *top == "sample" || *top == "secret" || top.contains("valid_"));
-        let group = if top.is_some() { &case.name } else { "secret" };
+        let is_own = |(top, _)| top == "sample" || top == "secret" || str::contains(top, "valid_");
+        let group =
+            if case.name.split_once('/').is_some_and(is_own) { &case.name } else { "secret" };
         let setting = |keys: &[&str]| {
             keys.iter().rev().fold(self.inherited(group, keys), |other, key| own.get(key).or(other))
         };
@@ -215,8 +209,8 @@ impl<'a> Data<'a> {
     pub fn check_generated(&self, root: &Path, cases: &[Case]) -> Result<()> {
         let path = root.join("generators/generators.yaml");
         // Other tools have files of this name, so one that cannot be read says nothing.
-        let Ok(plan) = Node::read(&path, &Default::default()) else { return Ok(()) };
-        let planned = planned_cases(&plan.get("data").get("secret"));
+        let Ok(generators) = Node::read(&path) else { return Ok(()) };
+        let planned = planned_cases(&generators.get("data").get("secret"));
         let present = cases.iter().filter(|case| case.name.starts_with("secret/")).count();
         if present >= planned {
             return Ok(());
@@ -268,12 +262,8 @@ fn comparison(flags: &[String]) -> Result<Comparison> {
         "float_absolute_tolerance",
         "float_relative_tolerance",
     ];
-    let mut rules = Comparison {
-        mode: Mode::Tokens,
-        ignore_case: true,
-        tolerance: None,
-        dialect: Dialect::Kattis,
-    };
+    let (mode, dialect) = (Mode::Tokens, Dialect::Kattis);
+    let mut rules = Comparison { mode, ignore_case: true, tolerance: None, dialect };
     let mut flags = flags.iter().map(String::as_str);
     while let Some(flag) = flags.next() {
         match flag {

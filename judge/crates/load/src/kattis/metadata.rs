@@ -5,12 +5,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use judge_model::text::{self, escape, shown};
-use judge_model::{Bytes, Edition, Error, Limits, Result, Time, Timing, parse_time};
+use judge_model::{Bytes, Edition, Error, Limits, Result, Time, Timing, Warnings, ini, parse_time};
 
-use super::Constants;
-use super::yaml::Node;
-use crate::Warnings;
-use crate::package::unsupported;
+use super::constants::Constants;
+use crate::files::read_optional;
+use crate::manifest::unsupported;
+use crate::yaml::Node;
+
+const INI: &str = "domjudge-problem.ini";
 
 const KEYS: [&str; 21] = [
     "problem_format_version",
@@ -73,7 +75,7 @@ pub struct Metadata {
 
 impl Metadata {
     pub fn read(root: &Path, warnings: &mut Warnings) -> Result<Self> {
-        let yaml = Node::read(&root.join("problem.yaml"), &Constants::default())?;
+        let yaml = Node::read(&root.join("problem.yaml"))?;
         let editions = [
             ("legacy", Edition::Legacy),
             ("legacy-icpc", Edition::Legacy),
@@ -94,7 +96,7 @@ impl Metadata {
                 match word.as_str() {
                     "submit-answer" => return Err(node.unsupported("the type `submit-answer`")),
                     word if !TYPES.contains(&word) => {
-                        return Err(node.unknown("value", word, TYPES));
+                        return Err(node.place(Error::unknown("value", word, TYPES)));
                     }
                     _ => kinds.push(word),
                 }
@@ -103,7 +105,7 @@ impl Metadata {
         let metadata = Self {
             edition: edition.unwrap_or(Edition::Legacy),
             constants: Constants::new(&yaml.get("constants"))?,
-            ini: read_ini(&root.join("domjudge-problem.ini"))?,
+            ini: read_ini(&root.join(INI))?,
             kinds,
             yaml,
         };
@@ -112,9 +114,7 @@ impl Metadata {
         let on_server =
             |(key, kind): &(&str, &str)| metadata.ini.contains_key(*key) && !metadata.is(kind);
         match keys.into_iter().find(on_server) {
-            Some((key, _)) => {
-                Err(unsupported(format!("`{key}`"), &root.join("domjudge-problem.ini")))
-            }
+            Some((key, _)) => Err(unsupported(format!("`{key}`"), &root.join(INI))),
             None => Ok(metadata),
         }
     }
@@ -183,22 +183,17 @@ impl Metadata {
     fn time_limit(&self, root: &Path) -> Result<Option<Duration>> {
         let seconds = |text: &str, path: &Path| {
             parse_time(&format!("{}s", text.trim())).map_err(|_| {
-                Error::new(format!(
-                    "`{}` is not a time limit",
-                    text::clip(text.trim().as_bytes(), 40)
-                ))
-                .help("write a number of seconds, such as 2.5")
-                .at(shown(path))
+                let cause =
+                    format!("`{}` is not a time limit", text::clip(text.trim().as_bytes(), 40));
+                Error::new(cause).help("write a number of seconds, such as 2.5").at(shown(path))
             })
         };
         let in_ini = self.ini.get("timelimit");
-        let in_ini = in_ini.map(|text| seconds(text, &root.join("domjudge-problem.ini")));
+        let in_ini = in_ini.map(|text| seconds(text, &root.join(INI)));
         let stated = self.limit("time_limit")?.map(Duration::from_secs_f64).or(in_ini.transpose()?);
         let path = root.join(".timelimit");
-        if path.symlink_metadata().is_err() {
-            return Ok(stated);
-        }
-        let in_file = seconds(&crate::read_text(&path)?, &path)?;
+        let Some(text) = read_optional(&path)? else { return Ok(stated) };
+        let in_file = seconds(&text, &path)?;
         match stated {
             Some(stated) if stated.abs_diff(in_file).as_micros() > 1 => Err(Error::new(format!(
                 "{} gives a time limit of {}, but the package also states {}",
@@ -228,26 +223,19 @@ fn words_or_switches(node: &Node) -> Result<Vec<String>> {
 
 /// Keys without a value are left out.
 fn read_ini(path: &Path) -> Result<BTreeMap<String, String>> {
-    let mut values = BTreeMap::new();
-    if path.symlink_metadata().is_err() {
-        return Ok(values);
-    }
-    for (index, line) in crate::read_text(path)?.lines().map(str::trim).enumerate() {
-        if line.is_empty() || line.starts_with([';', '#', '[']) {
-            continue;
-        }
-        let (key, value) = line.split_once('=').ok_or_else(|| {
-            Error::new(format!("`{}` sets nothing", escape(line)))
-                .help("write `key = value`")
-                .at(format_args!("{}:{}", shown(path), index + 1))
-        })?;
-        let value = value.trim();
-        let value = match value.chars().next() {
-            Some(quote @ ('"' | '\'')) => value[1..].split(quote).next(),
-            _ => value.split(';').next().map(str::trim),
+    let text = read_optional(path)?.unwrap_or_default();
+    let settings = ini::settings(&text, &['=']).map_err(|line| {
+        let source = text.lines().nth(line - 1).unwrap_or_default().trim();
+        Error::new(format!("`{}` sets nothing", escape(source)))
+            .help("write `key = value`")
+            .at(format_args!("{}:{line}", shown(path)))
+    })?;
+    let unquoted = |ini::Setting { key, value, .. }: ini::Setting| {
+        let value = match value.chars().next()? {
+            quote @ ('"' | '\'') => value[1..].split(quote).next()?,
+            _ => value.split(';').next()?.trim(),
         };
-        let value = value.filter(|value| !value.is_empty());
-        values.extend(value.map(|value| (key.trim().to_owned(), value.to_owned())));
-    }
-    Ok(values)
+        (!value.is_empty()).then(|| (key.to_owned(), value.to_owned()))
+    };
+    Ok(settings.into_iter().filter_map(unquoted).collect())
 }

@@ -9,21 +9,19 @@ mod metadata;
 mod programs;
 mod scoring;
 mod submissions;
-mod yaml;
 
 use std::path::{Path, PathBuf};
 
-use constants::Constants;
 use data::{Data, Names};
 use judge_model::text::shown;
-use judge_model::{Bytes, Case, Edition, Error, Judging, Problem, Protocol, Result, Source, Terms};
+use judge_model::{
+    Bytes, Case, Edition, Error, Judging, Problem, Protocol, Result, Source, Terms, Warnings,
+};
 use metadata::Metadata;
 
-use super::Warnings;
-use super::cache::Cache;
-use super::cases::warn_of;
-use super::package::unsupported;
-use super::workspace::{file_name, list};
+use crate::cache::Cache;
+use crate::files::{file_name, folders_in, list, warn_of};
+use crate::manifest::unsupported;
 
 pub use programs::admit;
 use programs::{program, programs_in};
@@ -89,19 +87,14 @@ fn own_cases(
             .help("put NAME.in and NAME.ans in data/secret, or run the package's generators"));
     }
     if !cases.iter().any(|case| case.name.starts_with("secret/")) {
-        warnings.push(format!(
-            "{} has no cases, so only samples are judged",
-            shown(&root.join("data/secret"))
-        ));
+        warn_of(&[root.join("data/secret")], "has no cases, so only samples are judged", warnings);
     }
     let is_sample = |case: &Case| case.name.starts_with("sample/");
     let has_both = cases.iter().any(is_sample) && !cases.iter().all(is_sample);
-    if has_both && scoring::spares_samples(metadata, data)? {
+    if has_both && scoring::ignores_samples(metadata, data)? {
         cases.retain(|case| !is_sample(case));
-        warnings.push(format!(
-            "{} is not judged: by `grader_flags`, it does not count",
-            shown(&root.join("data/sample"))
-        ));
+        let complaint = "is not judged: by `grader_flags`, it does not count";
+        warn_of(&[root.join("data/sample")], complaint, warnings);
     }
     let unanswered = cases.iter().filter(|case| case.answer.is_none());
     let unanswered: Vec<PathBuf> =
@@ -147,28 +140,21 @@ fn output_validators(
         }
         _ => found.push(single),
     }
-    let needing =
-        ["custom", "interactive", "multi-pass", "score"].into_iter().find(|kind| metadata.is(kind));
-    match (needing, &found[..]) {
+    let kinds = ["custom", "interactive", "multi-pass", "score"];
+    let needs_just_one = kinds[1..].iter().any(|kind| metadata.is(kind));
+    match (kinds.into_iter().find(|kind| metadata.is(kind)), &found[..]) {
         (Some(kind), []) => {
             Err(Error::new(format!("problem.yaml says `{kind}`, but there is no output validator"))
                 .help("put it in output_validator/, or for a legacy package in output_validators/")
                 .at(shown(root)))
         }
-        (_, [_, _, ..])
-            if metadata.is("interactive") || metadata.is("multi-pass") || metadata.is("score") =>
-        {
-            Err(unsupported(
-                "more than one output validator in a problem that is interactive, multi-pass or scored by it",
-                &several,
-            ))
-        }
+        (_, [_, _, ..]) if needs_just_one => Err(unsupported(
+            "more than one output validator in a problem that is interactive, multi-pass or scored by it",
+            &several,
+        )),
         (None, _) if metadata.edition == Edition::Legacy || metadata.is("default") => {
-            warn_of(
-                &found,
-                "is not used: problem.yaml does not say `validation: custom`",
-                warnings,
-            );
+            let complaint = "is not used: problem.yaml does not say `validation: custom`";
+            warn_of(&found, complaint, warnings);
             Ok(Vec::new())
         }
         _ => Ok(found),
@@ -180,10 +166,7 @@ fn input_validators(root: &Path, unverifiable: &mut Vec<String>) -> Result<Vec<P
     found.extend(programs_in(&root.join("input_format_validators"))?);
     let of_answers = root.join("answer_validators");
     if !programs_in(&of_answers)?.is_empty() {
-        unverifiable.push(format!(
-            "{} is not run: answer validators are not supported",
-            shown(&of_answers)
-        ));
+        warn_of(&[of_answers], "is not run: answer validators are not supported", unverifiable);
     }
     Ok(found)
 }
@@ -195,8 +178,7 @@ fn terms(root: &Path, metadata: &Metadata, cache: &Cache) -> Result<Terms> {
         ..Terms::default()
     };
     terms.languages.retain(|code| code != "all");
-    for (folder, _) in list(&root.join("include"))?.into_iter().filter(|(_, is_folder)| *is_folder)
-    {
+    for folder in folders_in(&root.join("include"))? {
         terms.included.insert(file_name(&folder), metadata.constants.apply(&folder, cache)?);
     }
     Ok(terms)

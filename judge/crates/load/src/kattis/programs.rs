@@ -6,8 +6,8 @@ use judge_model::text::{self, shown};
 use judge_model::{Bytes, Error, Files, Result, Source, Terms};
 
 use crate::cache::Cache;
-use crate::package::{files_in, read_tree};
-use crate::workspace::list;
+use crate::files::{file_name, files_in, list, read_tree};
+use crate::ignored::is_support_file;
 
 /// Kattis's code for a language, our row of the language table, and the extensions.
 const LANGUAGES: [(&str, &str, &[&str]); 7] = [
@@ -23,10 +23,8 @@ const LANGUAGES: [(&str, &str, &[&str]); 7] = [
 /// The programs that are directly in `folder`.
 pub fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let is_program = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let ends =
-            [".h", ".hpp", ".md", ".txt", ".yaml", ".json", ".class", ".o", ".pyc", ".template"];
-        !name.starts_with('-') && name != "readme" && !ends.iter().any(|end| name.ends_with(end))
+        let name = file_name(path);
+        !name.starts_with('-') && !name.eq_ignore_ascii_case("readme") && !is_support_file(path)
     };
     Ok(list(folder)?.into_iter().map(|(path, _)| path).filter(is_program).collect())
 }

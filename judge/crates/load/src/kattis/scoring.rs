@@ -1,5 +1,6 @@
 //! The groups of a scored package, by the legacy grader's rules or by those of 2025-09.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use judge_model::{
@@ -8,7 +9,7 @@ use judge_model::{
 
 use super::data::Data;
 use super::metadata::Metadata;
-use super::yaml::Node;
+use crate::yaml::Node;
 
 const LEGACY_KEYS: [&str; 6] =
     ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
@@ -26,7 +27,7 @@ const GRADER_FLAGS: [&str; 10] = [
 ];
 
 /// Whether a pass-fail problem accepts a solution whatever it does on the samples.
-pub fn spares_samples(metadata: &Metadata, data: &Data) -> Result<bool> {
+pub fn ignores_samples(metadata: &Metadata, data: &Data) -> Result<bool> {
     let has = |group, flag: &str| -> Result<bool> {
         Ok(data.inherited(group, &["grader_flags"]).words()?.iter().any(|own| own == flag))
     };
@@ -56,25 +57,25 @@ pub fn tree(metadata: &Metadata, data: &Data, cases: &[Case]) -> Result<Option<G
     names.sort_by_key(|name| Path::new(*name));
     let objective = metadata.yaml.get("grading").or(metadata.yaml.get("scoring")).get("objective");
     let minimise = objective.choice(&[("max", false), ("min", true)])?.unwrap_or(false);
-    let scheme = Scheme { metadata, data, minimise };
+    let reader = GroupReader { metadata, data, minimise };
 
     // The draft that became 2025-09 allowed the legacy keys.
     let has_legacy_key = |file: &Node| LEGACY_KEYS.iter().any(|key| file.get(key).is_set());
     let root = if metadata.edition == Edition::Legacy || data.groups.values().any(has_legacy_key) {
-        scheme.legacy("", &names)?
+        reader.legacy("", &names)?
     } else {
-        scheme.current_root(&names)?
+        reader.current_root(&names)?
     };
     Ok(Some(Group { minimise, ..root }))
 }
 
-struct Scheme<'a> {
+struct GroupReader<'a> {
     metadata: &'a Metadata,
     data: &'a Data<'a>,
     minimise: bool,
 }
 
-impl Scheme<'_> {
+impl GroupReader<'_> {
     /// Every folder is a group.
     fn legacy(&self, name: &str, cases: &[&str]) -> Result<Group> {
         let setting = |key| self.data.inherited(name, &[key]);
@@ -104,7 +105,13 @@ impl Scheme<'_> {
                 "worst_error" | "no_errors" | "first_error" => group.acceptance = Acceptance::All,
                 "always_accept" => group.acceptance = Acceptance::Always,
                 "accept_if_any_accepted" | "ignore_sample" => {}
-                _ => return Err(setting("grader_flags").unknown("flag", flag, GRADER_FLAGS)),
+                _ => {
+                    return Err(setting("grader_flags").place(Error::unknown(
+                        "flag",
+                        flag,
+                        GRADER_FLAGS,
+                    )));
+                }
             }
         }
         if has("accept_if_any_accepted") && group.acceptance == Acceptance::All {
@@ -152,16 +159,12 @@ impl Scheme<'_> {
                 _ => self.current("secret", cases)?,
             }));
         }
-        let names = || root.all().into_iter().map(|group| group.name.as_str()).chain(["sample"]);
+        let names: BTreeSet<&str> =
+            root.all()[1..].iter().map(|it| it.name.as_str()).chain(["sample"]).collect();
         for group in root.all() {
-            if let Some(name) =
-                group.requires.iter().find(|name| !names().any(|known| known == *name))
-            {
-                return Err(self.key(&group.name, "require_pass", "require_pass").unknown(
-                    "group",
-                    name,
-                    names().skip(1),
-                ));
+            if let Some(name) = group.requires.iter().find(|name| !names.contains(name.as_str())) {
+                let error = Error::unknown("group", name, names);
+                return Err(self.key(&group.name, "require_pass", "require_pass").place(error));
             }
         }
         Ok(root)
@@ -169,8 +172,7 @@ impl Scheme<'_> {
 
     /// A key of a group's own file, or its name in the draft's `scoring` map.
     fn key(&self, group: &str, key: &str, in_draft: &str) -> Node {
-        let file =
-            self.data.groups.get(group).cloned().unwrap_or_else(|| self.metadata.yaml.get(""));
+        let Some(file) = self.data.groups.get(group) else { return self.metadata.yaml.get("") };
         file.get("scoring").get(in_draft).or(file.get(key))
     }
 

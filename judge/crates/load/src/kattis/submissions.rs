@@ -3,19 +3,18 @@
 
 use std::path::Path;
 
-use judge_model::text::{self, escape};
+use judge_model::names::glob;
+use judge_model::text::escape;
 use judge_model::{
-    Case, Edition, ExpectedScore, Files, Problem, Result, Rule, Scope, Solution, Source,
-    Submission, TimingRole, Verdict, Verdicts,
+    Case, Edition, Error, ExpectedScore, Files, Problem, Result, Rule, Scope, Solution, Source,
+    Submission, TimingRole, Verdict, Verdicts, Warnings,
 };
 
 use super::metadata::Metadata;
 use super::programs::{admit, program, programs_in};
-use super::yaml::Node;
-use crate::Warnings;
 use crate::cache::Cache;
-use crate::cases::name_of;
-use crate::package::read_tree;
+use crate::files::{file_name, name_of, read_tree, relative};
+use crate::yaml::Node;
 
 const RULE_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
 const OTHER_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
@@ -29,13 +28,13 @@ pub fn add(
     warnings: &mut Warnings,
 ) -> Result<()> {
     let base = root.join("submissions");
-    let patterns = Node::read(&base.join("submissions.yaml"), &Default::default())?.entries()?;
+    let patterns = Node::read(&base.join("submissions.yaml"))?.entries()?;
     let mut unused: Vec<&String> = patterns.iter().map(|(pattern, _)| pattern).collect();
     for folder in programs_in(&base)?.into_iter().filter(|path| path.is_dir()) {
-        let verdict = name_of(folder.strip_prefix(&base).unwrap_or(&folder));
+        let verdict = file_name(&folder);
         for path in programs_in(&folder)? {
-            let name = name_of(path.strip_prefix(&base).unwrap_or(&path));
-            let mut rules = Vec::from_iter(filed_rule(&verdict, &path, metadata.edition));
+            let name = name_of(relative(&path, &base));
+            let mut rules = Vec::from_iter(default_rule(&verdict, &path, metadata.edition));
             let has_default = !rules.is_empty();
             let (mut language, mut entry) = (None, None);
             for (pattern, node) in patterns.iter().filter(|(pattern, _)| matches(pattern, &name)) {
@@ -66,7 +65,7 @@ pub fn add(
     Ok(())
 }
 
-fn filed_rule(folder: &str, path: &Path, edition: Edition) -> Option<Rule> {
+fn default_rule(folder: &str, path: &Path, edition: Edition) -> Option<Rule> {
     const TAGS: [&str; 2] = ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"];
     let by_folder = Rule::of_folder(folder, edition);
     if by_folder.is_some() && edition == Edition::Current {
@@ -135,7 +134,7 @@ fn rule(node: &Node, base: Rule) -> Result<Rule> {
 fn verdicts(node: &Node) -> Result<Option<Verdicts>> {
     let mut verdicts = Verdicts::new();
     for name in node.words()? {
-        let unknown = || node.unknown("verdict", &name, ["AC", "WA", "TLE", "RTE"]);
+        let unknown = || node.place(Error::unknown("verdict", &name, ["AC", "WA", "TLE", "RTE"]));
         verdicts.extend(Verdict::of_kattis(&name).ok_or_else(unknown)?);
     }
     Ok(node.is_set().then_some(verdicts))
@@ -149,13 +148,13 @@ fn scoped_rules(node: &Node, cases: &[Case], warnings: &mut Warnings) -> Result<
         node.entries()?.into_iter().filter(|(key, _)| !known().any(|it| it == key))
     {
         if !inner.is_map() {
-            return Err(node.unknown("key", &pattern, known()));
+            return Err(node.place(Error::unknown("key", &pattern, known())));
         }
         inner.check_keys(&RULE_KEYS, warnings)?;
         let names = cases.iter().map(|case| case.name.clone());
         let cases: Vec<String> = names.filter(|name| matches(&pattern, name)).collect();
         if cases.is_empty() {
-            warnings.push(inner.place(judge_model::Error::new("no case matches this")).message);
+            warnings.push(inner.place(Error::new("no case matches this")).message);
             continue;
         }
         let scope = Some(Scope { name: pattern, cases });
@@ -178,7 +177,7 @@ fn matches(pattern: &str, path: &str) -> bool {
     pattern
         .trim_end_matches('/')
         .split('/')
-        .all(|wanted| parts.next().is_some_and(|part| text::glob(wanted, part)))
+        .all(|wanted| parts.next().is_some_and(|part| glob(wanted, part)))
 }
 
 #[cfg(test)]

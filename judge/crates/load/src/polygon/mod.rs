@@ -3,34 +3,35 @@
 mod testset;
 mod xml;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
 use judge_model::text::{escape, shown};
 use judge_model::{
     Bytes, Case, Error, Limits, Probe, Problem, Recipe, Result, Rule, Solution, Source, Submission,
-    Verdict,
+    Verdict, Warnings,
 };
 use testset::Test;
 use xml::Element;
 
-use super::Warnings;
-use super::cases::name_of;
+use crate::files::{name_of, read_text, relative};
 
 const AS_PERCENT: &str = "treat-points-from-checker-as-percent";
 
 /// `cases`, if given, take the place of its tests.
 pub fn load(root: &Path, cases: Option<Vec<Case>>, warnings: &mut Warnings) -> Result<Problem> {
     let path = root.join("problem.xml");
-    let text = crate::read_text(&path)?;
+    let text = read_text(&path)?;
     let document = roxmltree::Document::parse(&text).map_err(|cause| {
         Error::new(format!("this is not XML: {}", escape(cause.to_string())))
             .help("download the package from Polygon again")
             .at(format_args!("{}:{}", shown(&path), cause.pos().row))
     })?;
     let top = Element { node: document.root_element(), root };
-    refuse_the_unsupported(top)?;
-    let testset = main_testset(top.required("judging")?, warnings)?;
+    let judging = top.required("judging")?;
+    refuse_the_unsupported(top, judging)?;
+    let testset = main_testset(judging, warnings)?;
 
     let names = top.all("names/name");
     let name =
@@ -46,7 +47,8 @@ pub fn load(root: &Path, cases: Option<Vec<Case>>, warnings: &mut Warnings) -> R
         probes: probes(top)?,
         ..Problem::default()
     };
-    problem.judging.checkers = vec![top.required("assets/checker")?.program()?];
+    let checker = top.required("assets/checker")?;
+    problem.judging.checkers = vec![checker.program()?];
     problem.judging.interactor = programs("assets/interactor")?.pop();
     problem.judging.tool_limits.time *= 6;
     let main = add_submissions(&mut problem, top)?;
@@ -54,13 +56,11 @@ pub fn load(root: &Path, cases: Option<Vec<Case>>, warnings: &mut Warnings) -> R
     let tools = problem.judging.checkers.iter().chain(&problem.judging.interactor);
     let tools: Vec<u8> =
         tools.filter_map(|tool| std::fs::read(tool.path()?).ok()).flatten().collect();
-    let checker = String::from_utf8_lossy(&tools);
+    let code = String::from_utf8_lossy(&tools);
     // An older testlib would take the group's flags for file names, so they are given only on demand.
-    let asks_for_group = checker.contains("checker.group(") || checker.contains("checker.testset(");
+    let asks_for_group = code.contains("checker.group(") || code.contains("checker.testset(");
     if asks_for_group && problem.judging.interactor.is_some() {
-        return Err(top
-            .required("assets/checker")?
-            .unsupported("a checker that reads the group of an interactive test"));
+        return Err(checker.unsupported("a checker that reads the group of an interactive test"));
     }
     let mut tests = testset::tests(testset)?;
     for test in &mut tests {
@@ -68,16 +68,16 @@ pub fn load(root: &Path, cases: Option<Vec<Case>>, warnings: &mut Warnings) -> R
         test.case.validator_args = vec![placement.clone(); problem.validators.len()];
         test.case.checker_args = if asks_for_group { placement } else { Vec::new() };
     }
-    let scores = checker.contains("quitp(") || checker.contains("_points");
-    let judging = top.required("judging")?;
+    let scores = code.contains("quitp(") || code.contains("_points");
     if scores && judging.attribute(AS_PERCENT) == Some("true") {
-        return Err(judging.unsupported(&format!("`{AS_PERCENT}`")));
+        return Err(judging.unsupported(format!("`{AS_PERCENT}`")));
     }
     problem.scoring = testset::scoring(testset, &tests, scores)?;
 
     if let Some(cases) = cases {
-        let configure = |case: Case| match tests.iter().find(|test| test.case.name == case.name) {
-            Some(test) => Case { input: case.input, answer: case.answer, ..test.case.clone() },
+        let own = BTreeMap::from_iter(tests.iter().map(|test| (&test.case.name, &test.case)));
+        let configure = |case: Case| match own.get(&case.name) {
+            Some(&own) => Case { input: case.input, answer: case.answer, ..own.clone() },
             None => case,
         };
         return Ok(Problem { cases: cases.into_iter().map(configure).collect(), ..problem });
@@ -87,18 +87,17 @@ pub fn load(root: &Path, cases: Option<Vec<Case>>, warnings: &mut Warnings) -> R
     Ok(Problem { cases: tests.into_iter().map(|test| test.case).collect(), ..problem })
 }
 
-fn refuse_the_unsupported(top: Element) -> Result<()> {
-    let judging = top.required("judging")?;
+fn refuse_the_unsupported(top: Element, judging: Element) -> Result<()> {
     for (key, stream) in [("input-file", "stdin"), ("output-file", "stdout")] {
         if let Some(file) = judging.attribute(key).filter(|file| *file != stream) {
-            return Err(judging.unsupported(&format!(
+            return Err(judging.unsupported(format!(
                 "a file in place of {stream} (`{key}=\"{}\"`)",
                 escape(file)
             )));
         }
     }
     if let Some(count) = judging.attribute("run-count").filter(|count| *count != "1") {
-        return Err(judging.unsupported(&format!(
+        return Err(judging.unsupported(format!(
             "running a solution more than once (`run-count=\"{}\"`)",
             escape(count)
         )));
@@ -108,7 +107,7 @@ fn refuse_the_unsupported(top: Element) -> Result<()> {
         {
             let path = escape(file.attribute("path").unwrap_or_default());
             return Err(
-                file.unsupported(&format!("a grader that is built with each solution ({path})"))
+                file.unsupported(format!("a grader that is built with each solution ({path})"))
             );
         }
     }
@@ -155,8 +154,7 @@ fn add_submissions(problem: &mut Problem, top: Element) -> Result<Option<Source>
     let mut main = None;
     for solution in solutions {
         let source = solution.program()?;
-        let path = source.path().unwrap_or(top.root);
-        let name = name_of(path.strip_prefix(top.root).unwrap_or(path));
+        let name = name_of(relative(source.path().unwrap_or(top.root), top.root));
         let tag = solution.attribute("tag").unwrap_or_default();
         let rule = match tag {
             "main" | "accepted" => Rule::accepted(),
@@ -180,9 +178,8 @@ fn add_submissions(problem: &mut Problem, top: Element) -> Result<Option<Source>
         if tag == "main" {
             main = Some(source.clone());
         }
-        problem
-            .submissions
-            .push(Submission { solution: Solution { name, source }, rules: vec![rule] });
+        let solution = Solution { name, source };
+        problem.submissions.push(Submission { solution, rules: vec![rule] });
     }
     Ok(main)
 }
@@ -196,11 +193,8 @@ fn probes(top: Element) -> Result<Vec<Probe>> {
                 let placement =
                     test.placement(test.element.attribute("testset").unwrap_or("tests"));
                 let name = format!("validator-tests/{}", test.case.name);
-                probes.push(Probe::InvalidInput(Case {
-                    name,
-                    validator_args: vec![placement],
-                    ..test.case
-                }));
+                let case = Case { name, validator_args: vec![placement], ..test.case };
+                probes.push(Probe::InvalidInput(case));
             }
         }
     }
@@ -227,7 +221,7 @@ fn recipe(
     executables: &[Source],
 ) -> Result<Recipe> {
     if tests.is_empty() {
-        return Err(testset.fault("it lists no tests".to_owned()));
+        return Err(testset.fault("it lists no tests"));
     }
     let mut recipe = Recipe { solution, from_windows: true, ..Recipe::default() };
     for test in tests {
@@ -235,9 +229,8 @@ fn recipe(
             recipe.inputs.insert(test.case.name.clone(), test.generation(executables)?);
         }
         if test.case.answer.is_none() && recipe.solution.is_none() {
-            return Err(test
-                .element
-                .fault("this test has no answer, and no solution is tagged `main`".to_owned()));
+            let cause = "this test has no answer, and no solution is tagged `main`";
+            return Err(test.element.fault(cause));
         }
     }
     Ok(recipe)

@@ -1,12 +1,12 @@
 //! A test set: its cases, how the missing ones are generated, and its groups.
 
-use std::path::Path;
+use std::collections::BTreeMap;
 
 use judge_model::text::escape;
 use judge_model::{Aggregation, Case, Generation, Group, Member, Result, ScorePolicy, Source};
 
 use super::xml::Element;
-use crate::cases::name_of;
+use crate::files::file_stem;
 
 pub struct Test<'a> {
     pub element: Element<'a>,
@@ -26,10 +26,8 @@ pub fn tests(testset: Element) -> Result<Vec<Test>> {
         let input = testset.numbered("input-path-pattern", number)?;
         let answer = has_answers.then(|| testset.numbered("answer-path-pattern", number));
         let answer = answer.transpose()?.filter(|answer| answer.symlink_metadata().is_ok());
-        Ok(Test {
-            element,
-            case: Case { name: format!("{number:02}"), input, answer, ..Case::default() },
-        })
+        let case = Case { name: format!("{number:02}"), input, answer, ..Case::default() };
+        Ok(Test { element, case })
     };
     elements.into_iter().zip(1..).map(test).collect()
 }
@@ -38,11 +36,7 @@ impl Test<'_> {
     /// What testlib's validators and checkers take, to know where a test belongs.
     pub fn placement(&self, testset: &str) -> Vec<String> {
         let group = self.element.attribute("group").map(|group| ["--group", group]);
-        ["--testset", testset]
-            .into_iter()
-            .chain(group.into_iter().flatten())
-            .map(Into::into)
-            .collect()
+        [["--testset", testset]].into_iter().chain(group).flatten().map(Into::into).collect()
     }
 
     /// How to make the input, which the package lacks.
@@ -54,12 +48,7 @@ impl Test<'_> {
         })?;
         let words = split(command);
         let name = words.first().map_or("", |name| name.trim_end_matches(".exe"));
-        let is_named = |source: &&Source| {
-            source
-                .path()
-                .and_then(Path::file_stem)
-                .is_some_and(|stem| name_of(stem.as_ref()) == name)
-        };
+        let is_named = |source: &&Source| source.path().is_some_and(|it| file_stem(it) == name);
         let generator = executables.iter().find(is_named).ok_or_else(|| {
             element.fault(format!("the generator `{}` is not among the executables", escape(name)))
         })?;
@@ -100,51 +89,42 @@ pub fn scoring(testset: Element, tests: &[Test], checker_scores: bool) -> Result
     };
 
     let mut root = Group { score_policy, ..Group::default() };
-    let mut groups: Vec<Group> = Vec::new();
+    let (mut groups, mut places) = (Vec::new(), BTreeMap::new());
     for Test { element, case } in tests {
-        let member =
-            Member::Case { name: case.name.clone(), points: element.points()?.unwrap_or(0.0) };
-        let Some(name) = element.attribute("group") else {
-            root.members.push(member);
+        let group = element.attribute("group").map(|name| {
+            *places.entry(name).or_insert_with(|| {
+                groups.push(Group { name: name.to_owned(), score_policy, ..Group::default() });
+                groups.len() - 1
+            })
+        });
+        let (name, points) = (case.name.clone(), element.points()?.unwrap_or(0.0));
+        group.map_or(&mut root, |at| &mut groups[at]).members.push(Member::Case { name, points });
+    }
+    // If a group is described twice, the first description counts.
+    let described =
+        BTreeMap::from_iter(described.iter().rev().map(|it| (it.attribute("name"), it)));
+    for group in &mut groups {
+        let Some(element) = described.get(&Some(group.name.as_str())).map(|it| **it) else {
             continue;
         };
-        match groups.iter_mut().find(|group| group.name == name) {
-            Some(group) => group.members.push(member),
-            None => groups.push(Group {
-                name: name.to_owned(),
-                members: vec![member],
-                score_policy,
-                ..Group::default()
-            }),
-        }
-    }
-    let names: Vec<String> = groups.iter().map(|group| group.name.clone()).collect();
-    for mut group in groups {
-        if let Some(element) = described.iter().find(|it| it.attribute("name") == Some(&group.name))
-        {
-            match element.attribute("points-policy") {
-                Some("complete-group") => {
-                    (group.aggregation, group.best) =
-                        (Aggregation::PassFail, element.points()?.filter(|points| *points > 0.0));
-                }
-                Some("each-test") | None => {}
-                Some(other) => {
-                    return Err(
-                        element.unsupported(&format!("the points policy `{}`", escape(other)))
-                    );
-                }
+        match element.attribute("points-policy").unwrap_or("each-test") {
+            "each-test" => {}
+            "complete-group" => {
+                group.aggregation = Aggregation::PassFail;
+                group.best = element.points()?.filter(|points| *points > 0.0);
             }
-            for dependency in element.all("dependencies/dependency") {
-                let name = dependency.attribute("group").unwrap_or_default();
-                if !names.iter().any(|known| known == name) {
-                    return Err(
-                        dependency.fault(format!("no test is in the group `{}`", escape(name)))
-                    );
-                }
-                group.requires.push(name.to_owned());
+            other => {
+                return Err(element.unsupported(format!("the points policy `{}`", escape(other))));
             }
         }
-        root.members.push(Member::Group(group));
+        for dependency in element.all("dependencies/dependency") {
+            let name = dependency.attribute("group").unwrap_or_default();
+            if !places.contains_key(name) {
+                return Err(dependency.fault(format!("no test is in the group `{}`", escape(name))));
+            }
+            group.requires.push(name.to_owned());
+        }
     }
+    root.members.extend(groups.into_iter().map(Member::Group));
     Ok(Some(root))
 }

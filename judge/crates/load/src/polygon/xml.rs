@@ -7,7 +7,7 @@ use judge_model::text::{escape, shown};
 use judge_model::{Error, Files, Result, Source};
 use roxmltree::Node;
 
-use crate::package::{below, unsupported};
+use crate::manifest::{below, unsupported};
 
 /// An element of the `problem.xml` in `root`.
 #[derive(Clone, Copy)]
@@ -68,7 +68,7 @@ impl<'a> Element<'a> {
             let width = if width.is_empty() { 0 } else { width.parse::<u8>().ok()?.into() };
             Some(format!("{start}{number:0width$}{end}"))
         });
-        pattern.path(&filled.ok_or_else(|| pattern.fault("the pattern has no `%d`".to_owned()))?)
+        pattern.path(&filled.ok_or_else(|| pattern.fault("the pattern has no `%d`"))?)
     }
 
     fn path(self, path: &str) -> Result<PathBuf> {
@@ -78,8 +78,7 @@ impl<'a> Element<'a> {
     /// The program that the child `source` describes.
     pub fn program(self) -> Result<Source> {
         let source = self.required("source")?;
-        let path =
-            source.attribute("path").ok_or_else(|| source.fault("it has no path".to_owned()))?;
+        let path = source.attribute("path").ok_or_else(|| source.fault("it has no path"))?;
         let kind = source.attribute("type").unwrap_or_default();
         // Such as `cpp.g++17` and `cpp.gcc13-64-winlibs-g++20`.
         let standard =
@@ -99,13 +98,13 @@ impl<'a> Element<'a> {
         format!("{}:{line}", shown(&self.root.join("problem.xml")))
     }
 
-    pub fn fault(self, cause: String) -> Error {
+    pub fn fault(self, cause: impl Into<String>) -> Error {
         Error::new(cause)
             .help("correct it, or download the package from Polygon again")
             .at(self.place())
     }
 
-    pub fn unsupported(self, feature: &str) -> Error {
+    pub fn unsupported(self, feature: impl std::fmt::Display) -> Error {
         unsupported(feature, Path::new(&self.place()))
     }
 }

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use super::inputs::InputIndex;
 use super::{Staged, commit};
-use crate::is_clutter;
+use crate::ignored::is_clutter;
 
 /// Leaves room for a suffix and an extension in the 255 bytes of a file's name.
 const LONGEST_NAME: usize = 200;

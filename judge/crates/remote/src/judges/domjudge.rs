@@ -9,10 +9,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use ureq::http::StatusCode;
 
-use super::Url;
-use crate::client::{Client, Overview, Poll, Receipt, Ruling};
+use crate::client::{Client, Overview, Poll, Receipt, SiteVerdict};
 use crate::form::{Form, encode};
-use crate::session::{Reply, Session, Setback, retry_after, sent_at};
+use crate::session::{Failure, Reply, Session, retry_after, sent_at};
+use crate::url::Url;
 use crate::{Destination, SourceFile, accounts, html};
 
 const USER_AGENT: &str = concat!("judge/", env!("CARGO_PKG_VERSION"));
@@ -105,12 +105,12 @@ impl<'a> Domjudge<'a> {
         self.base.below(&format!("api/v4/{path}"))
     }
 
-    fn get<T: DeserializeOwned>(&mut self, path: &str) -> Result<(T, Reply), Setback> {
+    fn get<T: DeserializeOwned>(&mut self, path: &str) -> Result<(T, Reply), Failure> {
         let reply = self.session.get(&self.api(path)?)?;
         Ok((self.read(&reply)?, reply))
     }
 
-    fn read<T: DeserializeOwned>(&self, reply: &Reply) -> Result<T, Setback> {
+    fn read<T: DeserializeOwned>(&self, reply: &Reply) -> Result<T, Failure> {
         let (cause, help) = match reply.status() {
             StatusCode::UNAUTHORIZED => (
                 "DOMjudge rejects the credentials",
@@ -131,7 +131,7 @@ impl<'a> Domjudge<'a> {
     }
 
     fn list(&mut self, path: &str) -> Result<(Vec<Entry>, Reply)> {
-        self.get(path).map_err(|setback| setback.error)
+        self.get(path).map_err(|failure| failure.error)
     }
 
     fn find_contest(&mut self) -> Result<Entry> {
@@ -235,7 +235,7 @@ impl Client for Domjudge<'_> {
         overview
     }
 
-    fn upload(&mut self, file: &SourceFile) -> Result<Receipt, Setback> {
+    fn upload(&mut self, file: &SourceFile) -> Result<Receipt, Failure> {
         let Choice { contest, problem, language } = self.choice();
         let entry_point = file.main_class().unwrap_or_else(|| file.name());
         let mut fields = vec![("problem", &*problem.id.0), ("language", &*language.id.0)];
@@ -248,7 +248,7 @@ impl Client for Domjudge<'_> {
         Ok(Receipt { link: format!("{}/submission/{}", self.submissions_page(), encode(&id)), id })
     }
 
-    fn poll(&mut self, receipt: &Receipt) -> Result<Poll, Setback> {
+    fn poll(&mut self, receipt: &Receipt) -> Result<Poll, Failure> {
         let query = format!("judgements?submission_id={}", encode(&receipt.id));
         let (judgements, reply): (Vec<Judgement>, _) =
             self.get(&within(&self.choice().contest, &query))?;
@@ -257,8 +257,8 @@ impl Client for Domjudge<'_> {
         };
         let Some(code) = judgements.into_iter().rfind(counts).and_then(|it| it.judgement_type_id)
         else {
-            let stage = "Waiting for the verdict".to_owned();
-            return Ok(Poll::Pending { stage, retry_after: retry_after(&reply) });
+            let progress = "Waiting for the verdict".to_owned();
+            return Ok(Poll::Pending { progress, retry_after: retry_after(&reply) });
         };
         let verdict = match code.as_str() {
             "AC" => "Accepted",
@@ -273,7 +273,7 @@ impl Client for Domjudge<'_> {
             _ => "Rejected",
         };
         let verdict = format!("{verdict} ({})", self.session.masked(&code));
-        Ok(Poll::Judged(Ruling { is_accepted: code == "AC", verdict, details: None }))
+        Ok(Poll::Judged(SiteVerdict { is_accepted: code == "AC", verdict, details: None }))
     }
 
     fn submissions_page(&self) -> String {

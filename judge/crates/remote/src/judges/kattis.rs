@@ -7,25 +7,15 @@ use judge_model::{Error, Result, Warnings, count};
 use serde::Deserialize;
 use ureq::http::StatusCode;
 
-use super::{Addresses, Url};
 use crate::accounts::{self, Ini};
-use crate::client::{Client, Overview, Poll, Receipt, Ruling};
+use crate::client::{Client, Overview, Poll, Receipt, SiteVerdict};
 use crate::form::Form;
-use crate::session::{Fate, Reply, Session, Setback, retry_after};
+use crate::session::{Failure, Fate, Reply, Session, retry_after};
+use crate::url::Url;
 use crate::{Destination, SourceFile, html};
-
-pub(super) const ADDRESSES: Addresses = Addresses { domains: &["kattis.com"], code, submit_page };
 
 const SYSTEM_SETTINGS: &str = "/usr/local/etc/kattisrc";
 const DOWNLOAD: &str = "log in to your Kattis site, and save its /download/kattisrc as ~/.kattisrc";
-
-fn code(url: &Url) -> Option<String> {
-    url.after("problems").map(str::to_owned)
-}
-
-fn submit_page(url: &Url) -> Option<String> {
-    matches!(url.segments()[..], [.., "problems", _]).then(|| url.bare() + "/submit")
-}
 
 /// What `.kattisrc` says.
 struct Account {
@@ -113,7 +103,7 @@ impl Kattis {
     fn refusal(&self, reply: &Reply) -> Option<Error> {
         let words = reply.body().to_lowercase();
         let has = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
-        let shut =
+        let closed =
             ["closed", "ended", "is over", "finished", "not started", "not open", "not running"];
         let (cause, help) = if html::is_page(&words) || reply.status().is_server_error() {
             return None;
@@ -121,7 +111,7 @@ impl Kattis {
             ("Kattis has no such problem", "correct the problem's `url`, or give --problem ID")
         } else if has(&["out of submission tokens"]) {
             ("you are over Kattis's rate limit", "wait, and submit again")
-        } else if has(&["contest", "assignment"]) && has(&shut) {
+        } else if has(&["contest", "assignment"]) && has(&closed) {
             (
                 "the contest is closed",
                 "to practise, set the problem's `url` to its page in the archive",
@@ -147,7 +137,7 @@ impl Client for Kattis {
     fn log_in(&mut self) -> Result<()> {
         let Account { path, user, secret: (field, secret), login, .. } = &self.account;
         let form = Form::encoded(&[("user", user), (field, secret), ("script", "true")]);
-        let reply = self.session.post(login, form).map_err(|setback| setback.error)?;
+        let reply = self.session.post(login, form).map_err(|failure| failure.error)?;
         let (path, said) = (shown(path), self.session.said(&reply));
         let cause = match reply.status() {
             // A page with no cookie comes from something in between, such as a wireless portal.
@@ -167,7 +157,7 @@ impl Client for Kattis {
         Err(Error::new(cause).help(DOWNLOAD))
     }
 
-    fn upload(&mut self, file: &SourceFile) -> Result<Receipt, Setback> {
+    fn upload(&mut self, file: &SourceFile) -> Result<Receipt, Failure> {
         let mut fields = vec![("submit", "true"), ("submit_ctr", "2"), ("script", "true")];
         fields.extend(self.fields.iter().map(|(_, name, value)| (*name, value.as_str())));
         let form = Form::multipart(&fields, "sub_file[]", file);
@@ -178,24 +168,24 @@ impl Client for Kattis {
             return Ok(Receipt { link: format!("{}/{id}", self.submissions_page()), id });
         }
         Err(match self.refusal(&reply) {
-            Some(error) => Setback::new(Fate::Refused, error),
+            Some(error) => Failure::new(Fate::Refused, error),
             None => self.session.unexpected(&reply),
         })
     }
 
-    fn poll(&mut self, receipt: &Receipt) -> Result<Poll, Setback> {
+    fn poll(&mut self, receipt: &Receipt) -> Result<Poll, Failure> {
         let reply =
             self.session.get(&self.account.submissions.below(&format!("{}?json", receipt.id))?)?;
         let state: State = self.session.json(&reply)?;
-        let stage = match state.status_id {
+        let progress = match state.status_id {
             0 | 1 => "New".to_owned(),
             2 => "Waiting to compile".to_owned(),
             3 => "Compiling".to_owned(),
             4 => "Waiting to run".to_owned(),
             5 => format!("Running: {} done", count(state.testcase_index.unwrap_or(0), "case")),
-            _ => return Ok(Poll::Judged(state.ruling(&self.session))),
+            _ => return Ok(Poll::Judged(state.verdict(&self.session))),
         };
-        Ok(Poll::Pending { stage, retry_after: retry_after(&reply) })
+        Ok(Poll::Pending { progress, retry_after: retry_after(&reply) })
     }
 
     fn submissions_page(&self) -> String {
@@ -214,7 +204,7 @@ struct State {
 impl State {
     const ACCEPTED: u32 = 16;
 
-    fn ruling(&self, session: &Session) -> Ruling {
+    fn verdict(&self, session: &Session) -> SiteVerdict {
         let unknown = format!("Unknown status {}", self.status_id);
         let name = match self.status_id {
             6 => "Judge Error",
@@ -235,7 +225,7 @@ impl State {
         let score = read(&self.row_html, "data-type=\"status\"")
             .and_then(|it| Some(format!(", score {}", it.split_once('(')?.1.split_once(')')?.0)));
         let time = read(&self.row_html, "data-type=\"cpu\"").map(|time| format!(" ({time})"));
-        Ruling {
+        SiteVerdict {
             is_accepted: self.status_id == Self::ACCEPTED,
             verdict: [Some(name.to_owned()), score, time].into_iter().flatten().collect(),
             details: read(&self.feedback_html, "<pre"),

@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use judge_model::text::{self, escape, shown};
-use judge_model::{Error, Result, suggestion};
+use judge_model::{Error, Result, Warnings};
 use yaml_rust2::{Yaml, YamlLoader};
 
-use super::Constants;
-use crate::Warnings;
+use crate::files::read_optional;
 
 /// A value that may be absent, and where it stands.
 #[derive(Debug, Clone)]
@@ -20,15 +19,11 @@ pub struct Node {
 
 impl Node {
     /// A file that is not there is an empty map.
-    pub fn read(path: &Path, constants: &Constants) -> Result<Self> {
-        let text = match path.symlink_metadata() {
-            Ok(_) => crate::read_text(path)?,
-            Err(_) => String::new(),
-        };
-        Self::parse(&String::from_utf8_lossy(&constants.fill(text.as_bytes())), shown(path))
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(&read_optional(path)?.unwrap_or_default(), shown(path))
     }
 
-    fn parse(text: &str, file: String) -> Result<Self> {
+    pub fn parse(text: &str, file: String) -> Result<Self> {
         let mut documents = YamlLoader::load_from_str(text).map_err(|error| {
             Error::new(format!("this is not YAML: {}", escape(error.info())))
                 .help("check the indentation, the quotes, and that no key comes twice")
@@ -62,7 +57,10 @@ impl Node {
 
     fn child(&self, key: &str, value: &Yaml) -> Self {
         let dot = if self.key.is_empty() { "" } else { "." };
-        let key = format!("{}{dot}{}", self.key, escape(key));
+        self.holding(value, format!("{}{dot}{}", self.key, escape(key)))
+    }
+
+    fn holding(&self, value: &Yaml, key: String) -> Self {
         Self { value: value.clone(), file: self.file.clone(), key }
     }
 
@@ -81,13 +79,10 @@ impl Node {
 
     /// The items of a list. Any other value is a list of one.
     pub fn items(&self) -> Vec<Self> {
-        let item = |value: &Yaml| Self {
-            value: value.clone(),
-            file: self.file.clone(),
-            key: self.key.clone(),
-        };
         match &self.value {
-            Yaml::Array(items) => items.iter().map(item).collect(),
+            Yaml::Array(items) => {
+                items.iter().map(|item| self.holding(item, self.key.clone())).collect()
+            }
             _ => Vec::from_iter(self.is_set().then(|| self.clone())),
         }
     }
@@ -126,31 +121,21 @@ impl Node {
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<Option<T>> {
         let Some(text) = self.text()? else { return Ok(None) };
         let chosen = choices.iter().find(|(name, _)| *name == text).map(|(_, meaning)| *meaning);
-        chosen.map(Some).ok_or_else(|| self.unknown("value", &text, choices.iter().map(|it| it.0)))
+        let names = choices.iter().map(|(name, _)| *name);
+        chosen.map(Some).ok_or_else(|| self.place(Error::unknown("value", &text, names)))
     }
 
-    /// A key that is nearly a known one is a slip that would change verdicts, so it is an error.
+    /// A key that is nearly a known one is a typo that would change verdicts, so it is an error.
     /// Any other may belong to another tool.
     pub fn check_keys(&self, known: &[&str], warnings: &mut Warnings) -> Result<()> {
         for (key, _) in self.entries()?.iter().filter(|(key, _)| !known.contains(&key.as_str())) {
-            let error = self.unknown("key", key, known.iter().copied());
+            let error = self.place(Error::unknown("key", key, known.iter().copied()));
             if known.iter().any(|known| strsim::normalized_damerau_levenshtein(key, known) > 0.75) {
                 return Err(error);
             }
             warnings.push(format!("{}; it has no effect", error.message));
         }
         Ok(())
-    }
-
-    pub fn unknown<'a>(
-        &self,
-        what: &str,
-        word: &str,
-        known: impl IntoIterator<Item = &'a str>,
-    ) -> Error {
-        self.place(
-            Error::new(format!("unknown {what} `{}`", escape(word))).help(suggestion(word, known)),
-        )
     }
 
     pub fn wrong(&self, wanted: &str) -> Error {
@@ -161,7 +146,7 @@ impl Node {
     }
 
     pub fn unsupported(&self, feature: &str) -> Error {
-        crate::package::unsupported(feature, Path::new(&self.file))
+        crate::manifest::unsupported(feature, Path::new(&self.file))
     }
 
     pub fn place(&self, error: Error) -> Error {

@@ -1,6 +1,6 @@
 //! Library Checker problems: `info.toml`, generators, and the hashes of what they must print.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write as _;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,10 +12,11 @@ use judge_model::{
 };
 use serde::Deserialize;
 
-use super::cache::{Cache, Tree};
-use super::config;
-use super::package::{below, files_in};
-use super::settings::existing;
+use crate::cache::{Cache, Tree};
+use crate::files::{files_in, read_text};
+use crate::manifest::below;
+use crate::settings::existing;
+use crate::toml_file;
 
 const MAIN_SOLUTION: &str = "correct.cpp";
 
@@ -28,7 +29,7 @@ struct Info {
     checker: Option<String>,
     verifier: Option<String>,
     tests: Vec<Tests>,
-    solutions: Vec<Filed>,
+    solutions: Vec<ListedSolution>,
     params: BTreeMap<String, toml::Value>,
 }
 
@@ -40,26 +41,14 @@ struct Tests {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Filed {
+struct ListedSolution {
     name: String,
-    expect: Option<Expected>,
+    expect: Option<Verdict>,
     allow_wa: bool,
     allow_tle: bool,
     allow_re: bool,
     /// It is a function, which the problem's grader calls.
     function: bool,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-enum Expected {
-    #[serde(rename = "AC")]
-    Accepted,
-    #[serde(rename = "WA")]
-    WrongAnswer,
-    #[serde(rename = "TLE")]
-    TimeLimit,
-    #[serde(rename = "RE")]
-    RuntimeError,
 }
 
 /// The repository's `common/` folder, which holds `testlib.h` and `random.h`.
@@ -72,7 +61,7 @@ pub fn headers(root: &Path) -> Option<PathBuf> {
 /// `cases`, if given, take the place of those that it generates.
 pub fn load(root: &Path, cases: Option<Vec<Case>>, cache: &Cache) -> Result<Problem> {
     let manifest = root.join("info.toml");
-    let info: Info = config::read(&manifest)?;
+    let info: Info = toml_file::read(&manifest)?;
     info.problem(root, cases, cache).map_err(|error| error.at(shown(&manifest)))
 }
 
@@ -103,38 +92,34 @@ impl Info {
         let time = parse_time(&format!("{}s", self.timelimit)).map_err(|_| {
             Error::new("there is no usable `timelimit`").help("write, for example, timelimit = 5.0")
         })?;
-        let programs = Programs {
-            root,
-            copy: self.cache(root, cache)?,
-            include: Vec::from_iter(headers(root)),
+        let copy = self.copy_with_params(root, cache)?;
+        let programs = Programs { root, copy, include: Vec::from_iter(headers(root)) };
+        let tool = |role: &str, name: &Option<String>| {
+            programs.source(role, name.as_ref().unwrap_or(&format!("{role}.cpp")))
         };
         let mut problem = Problem {
             title: self.title.clone(),
             limits: Limits { time, memory: Bytes::mib(1024), output: None },
-            validators: vec![
-                programs.source("verifier", self.verifier.as_deref().unwrap_or("verifier.cpp"))?,
-            ],
+            validators: vec![tool("verifier", &self.verifier)?],
             ..Problem::default()
         };
-        let checker =
-            programs.source("checker", self.checker.as_deref().unwrap_or("checker.cpp"))?;
-        problem.judging.checkers = vec![checker];
+        problem.judging.checkers = vec![tool("checker", &self.checker)?];
         problem.judging.tool_limits.time *= 6;
 
-        let main = Filed { name: MAIN_SOLUTION.to_owned(), ..Filed::default() };
-        let others = self.solutions.iter().filter(|filed| filed.name != MAIN_SOLUTION);
-        let filed = [&main].into_iter().chain(others);
+        let main = ListedSolution { name: MAIN_SOLUTION.to_owned(), ..ListedSolution::default() };
+        let others = self.solutions.iter().filter(|listed| listed.name != MAIN_SOLUTION);
+        let listed = [&main].into_iter().chain(others);
         problem.submissions =
-            filed.map(|filed| filed.submission(&programs)).collect::<Result<_>>()?;
+            listed.map(|listed| listed.submission(&programs)).collect::<Result<_>>()?;
         match cases {
             Some(cases) => problem.cases = cases,
-            None => self.plan(&mut problem, &programs)?,
+            None => self.list_cases(&mut problem, &programs)?,
         }
         Ok(problem)
     }
 
     /// Programs include `../params.h`, which the package does not hold.
-    fn cache(&self, root: &Path, cache: &Cache) -> Result<PathBuf> {
+    fn copy_with_params(&self, root: &Path, cache: &Cache) -> Result<PathBuf> {
         let mut tree = Tree::new();
         for name in files_in(root)? {
             // The format's own tools leave tests, and executables without an extension.
@@ -150,11 +135,9 @@ impl Info {
                 toml::Value::Float(number) => format!("{number:?}"),
                 toml::Value::String(text) => format!("\"{text}\""),
                 _ => {
-                    return Err(Error::new(format!(
-                        "the parameter `{}` is neither a number nor text",
-                        escape(key)
-                    ))
-                    .help("params.h can hold only those"));
+                    let cause =
+                        format!("the parameter `{}` is neither a number nor text", escape(key));
+                    return Err(Error::new(cause).help("params.h can hold only those"));
                 }
             };
             _ = writeln!(header, "#define {key} {value}");
@@ -164,14 +147,15 @@ impl Info {
     }
 
     /// Lists the cases, with the recipe for their files.
-    fn plan(&self, problem: &mut Problem, programs: &Programs) -> Result<()> {
+    fn list_cases(&self, problem: &mut Problem, programs: &Programs) -> Result<()> {
         let solution = Some(problem.submissions[0].solution.source.clone());
         let mut recipe = Recipe { solution, ..Recipe::default() };
+        let mut names = BTreeSet::new();
         for Tests { name: file, number } in &self.tests {
             let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
             for index in 0..*number {
                 let name = format!("{stem}_{index:02}");
-                if problem.cases.iter().any(|case| case.name == name) {
+                if !names.insert(name.clone()) {
                     return Err(Error::new(format!("two cases are named `{}`", escape(&name)))
                         .help("list each generator once"));
                 }
@@ -203,22 +187,22 @@ fn hashes(path: &Path, cases: &[Case]) -> Result<BTreeMap<String, String>> {
             .help("have the repository's generate.py write it again")
     };
     let hashes: BTreeMap<String, String> =
-        serde_json::from_str(&crate::read_text(path)?).map_err(|cause| {
+        serde_json::from_str(&read_text(path)?).map_err(|cause| {
             fault(format!("is not a map from file names to hashes: {}", escape(cause.to_string())))
         })?;
     let files =
         cases.iter().flat_map(|case| ["in", "out"].map(|end| format!("{}.{end}", case.name)));
-    let files: Vec<String> = files.collect();
+    let files: BTreeSet<String> = files.collect();
     if let Some(file) = files.iter().find(|file| !hashes.contains_key(*file)) {
         return Err(fault(format!("has no hash for {}", escape(file))));
     }
-    match hashes.keys().find(|file| !files.contains(file)) {
+    match hashes.keys().find(|file| !files.contains(*file)) {
         Some(file) => Err(fault(format!("lists {}, which no generator makes", escape(file)))),
         None => Ok(hashes),
     }
 }
 
-impl Filed {
+impl ListedSolution {
     fn submission(&self, programs: &Programs) -> Result<Submission> {
         let name = format!("sol/{}", self.name);
         let mut files = programs.files("solution", &name)?;
@@ -227,37 +211,22 @@ impl Filed {
             files.flags.push(grader.to_string_lossy().into_owned());
             files.include.push(programs.copy.join("grader"));
         }
-        let allowances = [
-            (self.allow_wa, Expected::WrongAnswer),
-            (self.allow_tle, Expected::TimeLimit),
-            (self.allow_re, Expected::RuntimeError),
-        ];
+        let allowances = [(self.allow_wa, "WA"), (self.allow_tle, "TLE"), (self.allow_re, "RTE")];
+        let verdicts = |name| Verdict::of_kattis(name).unwrap_or_default();
         let allowed = allowances.into_iter().filter(|(allowed, _)| *allowed);
-        let mut tolerated: Vec<Verdict> =
-            allowed.flat_map(|(_, it)| it.verdicts()).copied().collect();
+        let mut tolerated = Vec::from_iter(allowed.flat_map(|(_, name)| verdicts(name)).copied());
         // The format's own check has no memory limit, so what grows without end is filed as too slow.
-        if self.allow_tle || matches!(self.expect, Some(Expected::TimeLimit)) {
+        if self.allow_tle || self.expect == Some(Verdict::TimeLimit) {
             tolerated.push(Verdict::MemoryLimit);
         }
-        let rule = match self.expect.map_or(&[][..], Expected::verdicts) {
-            [] if tolerated.is_empty() => Rule::accepted(),
-            required => Rule::new(required, &tolerated),
+        let rule = match self.expect {
+            None | Some(Verdict::Accepted) if tolerated.is_empty() => Rule::accepted(),
+            None | Some(Verdict::Accepted) => Rule::new(&[], &tolerated),
+            Some(Verdict::WrongAnswer) => Rule::new(verdicts("WA"), &tolerated),
+            Some(Verdict::RuntimeError) => Rule::new(verdicts("RTE"), &tolerated),
+            Some(other) => Rule::new(&[other], &tolerated),
         };
-        Ok(Submission {
-            solution: Solution { name, source: Source::Files(files) },
-            rules: vec![rule],
-        })
-    }
-}
-
-impl Expected {
-    fn verdicts(self) -> &'static [Verdict] {
-        let name = match self {
-            Self::Accepted => "",
-            Self::WrongAnswer => "WA",
-            Self::TimeLimit => "TLE",
-            Self::RuntimeError => "RTE",
-        };
-        Verdict::of_kattis(name).unwrap_or_default()
+        let solution = Solution { name, source: Source::Files(files) };
+        Ok(Submission { solution, rules: vec![rule] })
     }
 }

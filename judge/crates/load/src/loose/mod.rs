@@ -1,16 +1,17 @@
 //! Pairs the files of a downloaded test folder, whichever contest's convention names them.
 
+mod luogu;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use judge_model::names::natural_key;
 use judge_model::text::shown;
-use judge_model::{Case, Error, FileContext, Result, natural_order};
-use walkdir::WalkDir;
+use judge_model::{Case, FileContext, Result, Warnings};
 
-use super::archive::BOUNDS;
-use super::cases::{is_clutter, name_of, warn_of};
-use super::{Warnings, luogu};
 use crate::Digest;
+use crate::archive::BOUNDS;
+use crate::files::{Entry, name_of, relative, walk, warn_of};
 
 const INPUT_WORDS: [&str; 4] = ["in", "input", "inputs", "inp"];
 /// The first wins where a case has two: beside a `.ans`, a `.out` is some program's output.
@@ -25,10 +26,10 @@ enum Role {
 }
 
 /// Reads a path as a role and the name of a case.
-type Layout = fn(&str) -> Option<(Role, String)>;
+type Naming = fn(&str) -> Option<(Role, String)>;
 
 /// Each takes the whole pairs that it sees, and leaves the other files to the next.
-const LAYOUTS: [Layout; 4] = [by_extension, polygon, by_folder, by_word];
+const NAMINGS: [Naming; 4] = [by_extension, polygon, by_folder, by_word];
 
 /// What a downloaded test folder holds.
 pub struct Download {
@@ -44,15 +45,11 @@ pub fn foreign_cases(
     answers_optional: bool,
     warnings: &mut Warnings,
 ) -> Result<Download> {
-    let mut files = files_in(folder, warnings)?;
-    let self_tests: Vec<PathBuf> =
-        files.iter().filter(|it| tests_a_validator(it)).cloned().collect();
-    files.retain(|file| !tests_a_validator(file));
-    warn_of(&self_tests, "is skipped: it tests a validator, not a solution", warnings);
+    let mut files = candidates(folder, warnings)?;
     let mut cases = Vec::new();
-    for layout in LAYOUTS {
+    for naming in NAMINGS {
         for fold in [str::to_owned, str::to_lowercase] {
-            cases.extend(take_pairs(folder, &mut files, layout, fold, warnings));
+            cases.extend(take_pairs(folder, &mut files, naming, fold, warnings));
         }
     }
 
@@ -60,7 +57,7 @@ pub fn foreign_cases(
     let keeps_inputs = answers_optional || cases.is_empty();
     let (mut inputs, mut answers, mut others) = (Vec::new(), Vec::new(), Vec::new());
     for file in files {
-        match LAYOUTS.iter().find_map(|layout| layout(&name_of(&file))) {
+        match NAMINGS.iter().find_map(|naming| naming(&name_of(&file))) {
             Some((Role::Input, name)) if keeps_inputs => {
                 cases.push(Case { name, input: folder.join(file), ..Case::default() });
             }
@@ -75,11 +72,11 @@ pub fn foreign_cases(
 
     warn_of_several_problems(folder, &cases, warnings);
     drop_shared_folders(&mut cases);
-    cases.sort_by(|a, b| natural_order(&a.name, &b.name));
+    cases.sort_by_cached_key(|case| natural_key(&case.name));
     Ok(Download { cases, limits })
 }
 
-/// Takes Luogu's config from `files`. Other judges use its name too, so a misfit stops nothing.
+/// Takes Luogu's config from `files`. Other judges use its name too, so one that does not fit is skipped.
 fn take_limits(
     folder: &Path,
     files: &mut BTreeSet<PathBuf>,
@@ -103,7 +100,7 @@ fn tests_a_validator(file: &Path) -> bool {
     file.iter().any(|part| folders.iter().any(|folder| part == *folder))
 }
 
-/// A whole contest's dump pairs as well as one problem's groups do.
+/// The tests of a whole contest would pass for the groups of one problem.
 fn warn_of_several_problems(folder: &Path, cases: &[Case], warnings: &mut Warnings) {
     let holders: BTreeSet<&Path> = (cases.iter())
         .filter_map(|case| case.input.strip_prefix(folder).ok()?.parent())
@@ -119,35 +116,27 @@ fn warn_of_several_problems(folder: &Path, cases: &[Case], warnings: &mut Warnin
     }
 }
 
-/// The regular files below `folder`, as paths that count from it.
-fn files_in(folder: &Path, warnings: &mut Warnings) -> Result<BTreeSet<PathBuf>> {
-    let too_large = |what: String| {
-        Error::new(format!("{} holds more than {what}", shown(folder)))
-            .help("give the folder that holds only the cases, or import them in parts")
-    };
-    let relative = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_owned();
+/// The files below `folder` that may belong to a case, by their paths from it.
+fn candidates(folder: &Path, warnings: &mut Warnings) -> Result<BTreeSet<PathBuf>> {
     folder.read_dir().on("read", folder)?;
-    let (mut files, mut unreadable, mut size) = (BTreeSet::new(), Vec::new(), 0u64);
-    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
-    for (seen, entry) in walk.filter_entry(|entry| !is_clutter(entry.file_name())).enumerate() {
-        match entry.and_then(|entry| Ok((entry.metadata()?, entry))) {
-            Ok((about, _)) if about.is_dir() => {}
-            Ok((about, entry)) if about.is_file() => {
+    let help = "give the folder that holds only the cases, or import them in parts";
+    let (mut files, mut unreadable, mut self_tests) = (BTreeSet::new(), Vec::new(), Vec::new());
+    let (holder, mut size) = (shown(folder), 0u64);
+    for (seen, (path, entry)) in walk(folder).enumerate() {
+        let name = relative(&path, folder).to_owned();
+        match (entry, path.metadata().ok().filter(|about| about.is_file())) {
+            (Entry::Folder, _) => {}
+            (_, None) => unreadable.push(name),
+            _ if tests_a_validator(&name) => self_tests.push(name),
+            (_, Some(about)) => {
                 size = size.saturating_add(about.len());
-                files.insert(relative(entry.path()));
+                files.insert(name);
             }
-            Ok((_, entry)) => unreadable.push(relative(entry.path())),
-            Err(error) => unreadable.push(relative(error.path().unwrap_or(folder))),
         }
-        if seen >= BOUNDS.entries {
-            return Err(too_large(format!("{} files", BOUNDS.entries)));
-        }
-        if size > BOUNDS.size.0 {
-            return Err(too_large(BOUNDS.size.to_string()));
-        }
+        BOUNDS.check(&holder, seen, size, help)?;
     }
-    unreadable.sort();
     warn_of(&unreadable, "is skipped: it cannot be read as a file", warnings);
+    warn_of(&self_tests, "is skipped: it tests a validator, not a solution", warnings);
     Ok(files)
 }
 
@@ -155,13 +144,13 @@ fn files_in(folder: &Path, warnings: &mut Warnings) -> Result<BTreeSet<PathBuf>>
 fn take_pairs(
     folder: &Path,
     files: &mut BTreeSet<PathBuf>,
-    layout: Layout,
+    naming: Naming,
     fold: fn(&str) -> String,
     warnings: &mut Warnings,
 ) -> Vec<Case> {
     let mut groups: BTreeMap<String, Vec<(Role, String, PathBuf)>> = BTreeMap::new();
     for file in files.iter() {
-        if let Some((role, name)) = layout(&name_of(file)) {
+        if let Some((role, name)) = naming(&name_of(file)) {
             groups.entry(fold(&name)).or_default().push((role, name, file.clone()));
         }
     }

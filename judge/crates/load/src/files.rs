@@ -1,0 +1,125 @@
+//! Reads the user's files and folders, less the clutter, and names what it finds.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use judge_model::text::{self, escape, shown};
+use judge_model::{Error, FileContext, Result, Warnings};
+
+use crate::cache::Tree;
+use crate::ignored::is_clutter;
+
+/// Reads a config or source file, however the editor saved it.
+pub fn read_text(path: &Path) -> Result<String> {
+    text::of_file(path, &fs::read(path).on("read", path)?)
+}
+
+/// As [`read_text`], for a file that need not be there. A broken link is still an error.
+pub fn read_optional(path: &Path) -> Result<Option<String>> {
+    path.symlink_metadata().is_ok().then(|| read_text(path)).transpose()
+}
+
+pub fn file_name(path: &Path) -> String {
+    name_of(Path::new(path.file_name().unwrap_or_default()))
+}
+
+pub fn file_stem(path: &Path) -> String {
+    name_of(Path::new(path.file_stem().unwrap_or_default()))
+}
+
+pub fn folders_in(folder: &Path) -> Result<impl Iterator<Item = PathBuf> + use<>> {
+    Ok(list(folder)?.into_iter().filter_map(|(path, is_folder)| is_folder.then_some(path)))
+}
+
+/// A folder's entries in order, and whether each is a folder. A missing folder has none.
+pub fn list(folder: &Path) -> Result<Vec<(PathBuf, bool)>> {
+    let entries = match fs::read_dir(folder) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound && !folder.is_symlink() => {
+            return Ok(Vec::new());
+        }
+        entries => entries.on("read", folder)?,
+    };
+    let mut listed = Vec::new();
+    for entry in entries {
+        let entry = entry.on("read", folder)?;
+        if !is_clutter(&entry.file_name()) {
+            let is_folder = entry
+                .file_type()
+                .is_ok_and(|kind| kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()));
+            listed.push((entry.path(), is_folder));
+        }
+    }
+    listed.sort_by(|a, b| a.0.as_os_str().cmp(b.0.as_os_str()));
+    Ok(listed)
+}
+
+pub enum Entry {
+    Folder,
+    /// Anything that is no folder, even a broken link.
+    File,
+    /// A link to a folder above it.
+    Loop,
+    Unreadable(Error),
+}
+
+/// `folder`, and all that lies at any depth in it, in the order of their paths. Follows links.
+pub fn walk(folder: &Path) -> impl Iterator<Item = (PathBuf, Entry)> {
+    let mut pending = vec![(folder.to_owned(), true)];
+    std::iter::from_fn(move || {
+        let (path, is_folder) = pending.pop()?;
+        let is_target = |above: &Path| above.canonicalize().ok() == path.canonicalize().ok();
+        let entry = if !is_folder {
+            Entry::File
+        } else if path.is_symlink() && path.ancestors().skip(1).any(is_target) {
+            Entry::Loop
+        } else {
+            let listed = list(&path).map(|inner| pending.extend(inner.into_iter().rev()));
+            listed.map_or_else(Entry::Unreadable, |()| Entry::Folder)
+        };
+        Some((path, entry))
+    })
+}
+
+/// The files that [`walk`] finds, by their paths from `folder`.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let file = |(path, entry): (PathBuf, Entry)| match entry {
+        Entry::Folder => None,
+        Entry::File => Some(Ok(relative(&path, folder).to_owned())),
+        Entry::Loop => Some(Err(
+            Error::new(format!("{} is a link that loops", shown(&path))).help("remove it")
+        )),
+        Entry::Unreadable(error) => Some(Err(error)),
+    };
+    walk(folder).filter_map(file).collect()
+}
+
+/// The content of a program: one file, or a folder of them.
+pub fn read_tree(path: &Path) -> Result<Tree> {
+    let (base, names) = match path.is_dir() {
+        true => (path, files_in(path)?),
+        false => (path.parent().unwrap_or(path), Vec::from_iter(path.file_name().map(Into::into))),
+    };
+    let read = |name: PathBuf| {
+        let file = base.join(&name);
+        Ok((name, fs::read(&file).on("read", &file)?))
+    };
+    names.into_iter().map(read).collect()
+}
+
+pub fn relative<'a>(path: &'a Path, folder: &Path) -> &'a Path {
+    path.strip_prefix(folder).unwrap_or(path)
+}
+
+/// Names that are not UTF-8 must stay distinct.
+pub fn name_of(path: &Path) -> String {
+    path.to_str().map_or_else(|| escape(path.as_os_str().as_encoded_bytes()), str::to_owned)
+}
+
+pub fn warn_of(files: &[PathBuf], complaint: &str, warnings: &mut Warnings) {
+    const NAMED: usize = 10;
+    warnings.extend(files.iter().take(NAMED).map(|file| format!("{} {complaint}", shown(file))));
+    if files.len() > NAMED {
+        warnings.push(format!("the same goes for {} more files", files.len() - NAMED));
+    }
+}
