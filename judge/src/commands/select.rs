@@ -8,7 +8,7 @@ use judge_engine::judge::Job;
 use judge_engine::verify::{self, Context};
 use judge_load::{Package, Workspace};
 use judge_model::text::{escape, quote, shown};
-use judge_model::{Error, Problem, Result, Solution, Source, Time, Warnings, suggestion};
+use judge_model::{Error, Problem, Result, Solution, Source, Time, Warnings};
 
 use super::flags::SettingFlags;
 use super::package;

@@ -1,6 +1,5 @@
 //! Saves cases into a problem's test folder: whole pairs, under free names, each input once.
 
-use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -9,19 +8,12 @@ use judge_model::text::{self, escape, shown};
 use judge_model::{Case, Error, FileContext, Result};
 use walkdir::WalkDir;
 
-use super::inputs::InputIndex;
-use super::{Staged, commit};
+use super::file::commit;
+use super::inputs::{Data, InputIndex};
 use crate::ignored::is_clutter;
 
 /// Leaves room for a suffix and an extension in the 255 bytes of a file's name.
 const LONGEST_NAME: usize = 200;
-
-/// The content of an input or an answer.
-#[derive(Clone, Copy)]
-pub enum Data<'a> {
-    Bytes(&'a [u8]),
-    File(&'a Path),
-}
 
 /// What to call a case. A `/` in a name makes a subfolder.
 #[derive(Clone, Copy)]
@@ -98,8 +90,10 @@ impl CaseFolder {
 
     pub fn save(&mut self, name: Name, input: Data, answer: Option<Data>) -> Result<Saved> {
         let name = self.free_name(name)?;
-        if let Some(twin) = self.inputs.find(input)?.and_then(|twins| twins.first_mut()) {
-            return complete(twin, answer);
+        if let Some(existing) =
+            self.inputs.find(input)?.and_then(|same_input| same_input.first_mut())
+        {
+            return complete(existing, answer);
         }
         let case = self.write(name, input, answer)?;
         self.inputs.add(case.clone());
@@ -118,13 +112,13 @@ impl CaseFolder {
         let name = self.free_name(name)?;
         let subfolder = |name: &str| name.rsplit_once('/').map(|(folder, _)| folder.to_owned());
         let own = subfolder(&name);
-        let twins = self.inputs.find(input)?;
-        let repeats = twins.is_some();
-        if let Some(twins) = twins
+        let same_input = self.inputs.find(input)?;
+        let repeats = same_input.is_some();
+        if let Some(same_input) = same_input
             && let Some(at) =
-                twins.iter().position(|it| own.is_none() || own == subfolder(&it.name))
+                same_input.iter().position(|it| own.is_none() || own == subfolder(&it.name))
         {
-            return Ok((complete(&mut twins.remove(at), answer)?, false));
+            return Ok((complete(&mut same_input.remove(at), answer)?, false));
         }
         let repeats = repeats || self.imported.find(input)?.is_some();
         let case = self.write(name, input, answer)?;
@@ -197,45 +191,23 @@ pub fn check_name(name: &str) -> Result<()> {
         .help("use a name such as `big` or `edge/empty`"))
 }
 
-/// Deals with the answer that came with an input which `twin` already has.
-fn complete(twin: &mut Case, answer: Option<Data>) -> Result<Saved> {
-    match (answer, &twin.answer) {
+/// Deals with the answer that came with an input which `existing` already has.
+fn complete(existing: &mut Case, answer: Option<Data>) -> Result<Saved> {
+    match (answer, &existing.answer) {
         (Some(new), None) => {
-            let path = twin.input.with_extension("out");
+            let path = existing.input.with_extension("out");
             commit(vec![new.stage(&path)?])?;
-            twin.answer = Some(path);
-            Ok(Saved::Answered(twin.clone()))
+            existing.answer = Some(path);
+            Ok(Saved::Answered(existing.clone()))
         }
         (Some(new), Some(old)) if !same_lines(&new.text()?, &Data::File(old).text()?) => {
-            Ok(Saved::Conflict(twin.clone()))
+            Ok(Saved::Conflict(existing.clone()))
         }
-        _ => Ok(Saved::Duplicate(twin.clone())),
+        _ => Ok(Saved::Duplicate(existing.clone())),
     }
 }
 
 fn same_lines(a: &[u8], b: &[u8]) -> bool {
     let lines = |bytes| text::lines(<[u8]>::trim_ascii_end(bytes)).map(<[u8]>::trim_ascii_end);
     lines(a).eq(lines(b))
-}
-
-impl<'a> Data<'a> {
-    fn stage(self, path: &Path) -> Result<Staged> {
-        match self {
-            Self::Bytes(bytes) => Staged::new(path, bytes),
-            Self::File(from) => Staged::new(path, File::open(from).on("read", from)?),
-        }
-    }
-
-    /// All of it, with UTF-16 decoded and no BOM.
-    pub(super) fn text(self) -> Result<Cow<'a, [u8]>> {
-        match self {
-            Self::Bytes(bytes) => {
-                text::decoded(bytes).map_err(|cause| Error::system("decode the case", cause))
-            }
-            Self::File(path) => {
-                let bytes = fs::read(path).on("read", path)?;
-                Ok(text::decoded(&bytes).on("decode", path)?.into_owned().into())
-            }
-        }
-    }
 }

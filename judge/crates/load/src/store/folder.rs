@@ -48,7 +48,7 @@ impl StagedFolder {
             let Err(cause) = fs::rename(&folder.hidden, &folder.path) else { continue };
             folders[..index].iter().for_each(|done| _ = fs::rename(&done.path, &done.hidden));
             return match cause.kind() {
-                io::ErrorKind::DirectoryNotEmpty => Err(super::taken(&folder.path)),
+                io::ErrorKind::DirectoryNotEmpty => Err(super::file::taken(&folder.path)),
                 _ => Err(cause).on("write", &folder.path),
             };
         }

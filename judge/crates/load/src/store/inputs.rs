@@ -1,15 +1,45 @@
 //! Finds the case that already has an input, reading only the files of the same size.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
 use judge_model::text::{self, BOM};
-use judge_model::{Case, FileContext, Result};
+use judge_model::{Case, Error, FileContext, Result};
 
-use super::Data;
+use super::file::Staged;
 use crate::Digest;
+
+/// The content of an input or an answer.
+#[derive(Clone, Copy)]
+pub enum Data<'a> {
+    Bytes(&'a [u8]),
+    File(&'a Path),
+}
+
+impl<'a> Data<'a> {
+    pub(super) fn stage(self, path: &Path) -> Result<Staged> {
+        match self {
+            Self::Bytes(bytes) => Staged::new(path, bytes),
+            Self::File(from) => Staged::new(path, File::open(from).on("read", from)?),
+        }
+    }
+
+    /// All of it, with UTF-16 decoded and no BOM.
+    pub(super) fn text(self) -> Result<Cow<'a, [u8]>> {
+        match self {
+            Self::Bytes(bytes) => {
+                text::decoded(bytes).map_err(|cause| Error::system("decode the case", cause))
+            }
+            Self::File(path) => {
+                let bytes = fs::read(path).on("read", path)?;
+                Ok(text::decoded(&bytes).on("decode", path)?.into_owned().into())
+            }
+        }
+    }
+}
 
 /// Two inputs are the same if a solution would be fed the same bytes.
 #[derive(Default)]
@@ -30,7 +60,7 @@ impl InputIndex {
         inputs
     }
 
-    /// A case that cannot be read is nobody's twin; a run will report it.
+    /// A case that cannot be read is the duplicate of none; a run will report it.
     pub fn add(&mut self, case: Case) {
         if case.input.is_file()
             && let Ok(size) = size(Data::File(&case.input))
