@@ -7,8 +7,9 @@ use serde_json::Value;
 
 use crate::fixture::Contest;
 
-/// What no two runs share, and sentences, which may be reworded.
-const VARYING: [&str; 8] = [
+/// What no two runs share; sentences, which may be reworded; and a hash that is compared only
+/// within one shard.
+const VARYING: [&str; 9] = [
     "cpu_ms",
     "wall_ms",
     "memory_kib",
@@ -17,6 +18,7 @@ const VARYING: [&str; 8] = [
     "build_message",
     "diagnosis",
     "rejected",
+    "digest",
 ];
 
 fn released(name: &str) -> PathBuf {
