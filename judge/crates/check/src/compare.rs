@@ -11,6 +11,7 @@ use judge_model::{Comparison, Dialect, Mode};
 use super::content::Content;
 use super::cursor::Cursor;
 use super::number;
+use super::skim::{self, is_blank};
 
 /// A token longer than this is compared as text, never as a number.
 const PIECE: usize = 1 << 13;
@@ -30,23 +31,39 @@ pub fn view<'a>(content: Content<'a>, rules: &Comparison) -> io::Result<Content<
     if bom_counts { Ok(content) } else { content.without_bom() }
 }
 
+/// Not generic, or it would be compiled in the caller's crate, which is not optimised.
 pub fn first_mismatch(
-    output: impl Read,
-    answer: impl Read,
+    output: Content,
+    answer: Content,
     rules: &Comparison,
 ) -> io::Result<Option<Mismatch>> {
-    Comparer::new(output, answer, rules, PIECE).run()
+    // Where both are the same file, only the last tokens need be read.
+    let shared = output.shared_with(answer);
+    let from = shared.saturating_sub(PIECE as u64);
+    let last = answer.after(from).head((shared - from) as usize)?;
+    let known = match skim::whole_tokens(&last, &last, Mode::Exact) {
+        (0, _) => 0,
+        (whole, _) => from + whole as u64,
+    };
+    let found =
+        Comparer::new(&mut output.after(known), &mut answer.after(known), rules, PIECE).run()?;
+    Ok(found.map(|at| Mismatch { output: at.output + known, answer: at.answer + known, ..at }))
 }
 
-struct Comparer<'a, O, A> {
-    output: Cursor<O>,
-    answer: Cursor<A>,
+struct Comparer<'a> {
+    output: Cursor<'a>,
+    answer: Cursor<'a>,
     rules: &'a Comparison,
     piece: usize,
 }
 
-impl<'a, O: Read, A: Read> Comparer<'a, O, A> {
-    fn new(output: O, answer: A, rules: &'a Comparison, piece: usize) -> Self {
+impl<'a> Comparer<'a> {
+    fn new(
+        output: &'a mut dyn Read,
+        answer: &'a mut dyn Read,
+        rules: &'a Comparison,
+        piece: usize,
+    ) -> Self {
         Self {
             output: Cursor::new(output, piece),
             answer: Cursor::new(answer, piece),
@@ -57,7 +74,7 @@ impl<'a, O: Read, A: Read> Comparer<'a, O, A> {
 
     fn run(&mut self) -> io::Result<Option<Mismatch>> {
         loop {
-            self.skip_identical()?;
+            self.skip_matching()?;
             let mismatch = match self.rules.mode {
                 Mode::Exact => self.exact_gap()?,
                 Mode::Lines => self.lines_gap()?,
@@ -84,15 +101,11 @@ impl<'a, O: Read, A: Read> Comparer<'a, O, A> {
         self.answer.advance(count);
     }
 
-    /// The fast path: moves over equal bytes, up to the last token that ends within them.
-    fn skip_identical(&mut self) -> io::Result<()> {
+    fn skip_matching(&mut self) -> io::Result<()> {
         let (output, answer) = (self.output.ahead()?, self.answer.ahead()?);
-        let same = &output[..common_prefix(output, answer)];
-        if let Some(last) =
-            same.windows(2).rposition(|pair| is_space(pair[1]) && !is_space(pair[0]))
-        {
-            self.advance(last + 1);
-        }
+        let (ours, theirs) = skim::whole_tokens(output, answer, self.rules.mode);
+        self.output.advance(ours);
+        self.answer.advance(theirs);
         Ok(())
     }
 
@@ -120,7 +133,6 @@ impl<'a, O: Read, A: Read> Comparer<'a, O, A> {
     }
 
     fn lines_gap(&mut self) -> io::Result<Option<Mismatch>> {
-        let is_blank = |byte| byte != b'\n' && is_space(byte);
         loop {
             let uneven = self.skip_equal(is_blank)?.then(|| self.here());
             match (self.output.skip(is_blank)?, self.answer.skip(is_blank)?) {
@@ -174,14 +186,6 @@ fn same_but_for_case(output: &[u8], answer: &[u8], dialect: Dialect) -> bool {
         (1..answer.len()).any(differs_after_high_byte) && str::from_utf8(answer).is_err()
     };
     output.eq_ignore_ascii_case(answer) && (dialect == Dialect::Kattis || !hides_a_character())
-}
-
-/// Compares blocks of fixed size first, which the compiler turns into vector instructions.
-fn common_prefix(a: &[u8], b: &[u8]) -> usize {
-    const BLOCK: usize = 32;
-    let blocks = a.as_chunks::<BLOCK>().0.iter().zip(b.as_chunks::<BLOCK>().0);
-    let whole = blocks.take_while(|(a, b)| a == b).count() * BLOCK;
-    whole + a[whole..].iter().zip(&b[whole..]).take_while(|(a, b)| a == b).count()
 }
 
 #[cfg(test)]

@@ -61,6 +61,22 @@ fn reference(output: &str, answer: &str, rules: &Comparison) -> bool {
     output.len() == answer.len() && output.iter().zip(&answer).all(same)
 }
 
+/// Whether the output is accepted, which must be as the reference has it. The place of a mismatch
+/// must not depend on the chunks.
+fn agrees(output: &str, answer: &str, rules: &Comparison, rng: &mut fastrand::Rng) -> bool {
+    let [ours, theirs] = [output, answer].map(str::as_bytes);
+    let mut streams = (Dribble(ours, rng.fork()), Dribble(theirs, rng.fork()));
+    let found =
+        Comparer::new(&mut streams.0, &mut streams.1, rules, rng.usize(5..20)).run().unwrap();
+    assert_eq!(
+        found.is_none(),
+        reference(output, answer, rules),
+        "{output:?} {answer:?} {rules:?}"
+    );
+    assert_eq!(found, first_mismatch(ours.into(), theirs.into(), rules).unwrap());
+    found.is_none()
+}
+
 #[test]
 fn every_mode_agrees_with_the_reference_wherever_the_chunks_end() {
     let mut rng = fastrand::Rng::with_seed(1);
@@ -89,22 +105,38 @@ fn every_mode_agrees_with_the_reference_wherever_the_chunks_end() {
             tolerance: rng.bool().then(|| Tolerance::both(0.1)),
             dialect: Dialect::Ours,
         };
-        let streams =
-            (Dribble(output.as_bytes(), rng.fork()), Dribble(answer.as_bytes(), rng.fork()));
-        let found = Comparer::new(streams.0, streams.1, &rules, rng.usize(5..20)).run().unwrap();
-        assert_eq!(
-            found.is_none(),
-            reference(&output, &answer, &rules),
-            "{output:?} {answer:?} {rules:?}"
-        );
-        assert_eq!(found, first_mismatch(output.as_bytes(), answer.as_bytes(), &rules).unwrap());
-        outcomes[usize::from(found.is_none())] += 1;
+        outcomes[usize::from(agrees(&output, &answer, &rules, &mut rng))] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 15_000), "{outcomes:?}");
 }
 
+#[test]
+fn one_changed_byte_is_judged_rightly_among_line_ends_that_all_differ() {
+    const ENDS: [&str; 6] = ["\n", " \n", "\r\n", " \r\n", "\t \x0c\n", "                  \n"];
+    let mut rng = fastrand::Rng::with_seed(2);
+    let mut outcomes = [0; 2];
+    for _ in 0..40_000 {
+        let [mut output, mut answer] = [String::new(), String::new()];
+        let longest = rng.usize(1..40);
+        for _ in 0..rng.usize(0..12) {
+            let line: String =
+                (0..rng.usize(..=longest)).map(|_| ['1', '1', '2', ' '][rng.usize(..4)]).collect();
+            for side in [&mut output, &mut answer] {
+                side.extend([&line, ENDS[rng.usize(..ENDS.len())]]);
+            }
+        }
+        let at = rng.usize(..=output.len());
+        let removed = rng.usize(..2).min(output.len() - at);
+        output.replace_range(at..at + removed, ["", "1", " ", "\n", "\r"][rng.usize(..5)]);
+        let mode = if rng.bool() { Mode::Lines } else { Mode::Tokens };
+        let rules = Comparison { mode, ..Comparison::default() };
+        outcomes[usize::from(agrees(&output, &answer, &rules, &mut rng))] += 1;
+    }
+    assert!(outcomes.iter().all(|&count| count > 10_000), "{outcomes:?}");
+}
+
 fn accepts(output: &[u8], answer: &[u8], rules: Comparison) -> bool {
-    first_mismatch(output, answer, &rules).unwrap().is_none()
+    first_mismatch(output.into(), answer.into(), &rules).unwrap().is_none()
 }
 
 #[test]

@@ -5,7 +5,9 @@ use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use judge_model::text::{self, BOM};
-use judge_model::{Bytes, Error, FileContext, Result};
+use judge_model::{Bytes, Error, FileContext, Mode, Result};
+
+use super::skim;
 
 /// An input or answer, open, and in UTF-8 if it was in UTF-16.
 pub struct TestFile {
@@ -92,6 +94,18 @@ impl Content<'_> {
         Self { start: self.start + offset, ..self }
     }
 
+    /// For how many bytes both are views of the same part of the same file.
+    pub(crate) fn shared_with(self, other: Content) -> u64 {
+        match (self.parts[0], other.parts[0]) {
+            (Part::File(a, ours), Part::File(b, theirs))
+                if std::ptr::eq(a, b) && self.start == other.start =>
+            {
+                ours.min(theirs).saturating_sub(self.start)
+            }
+            _ => 0,
+        }
+    }
+
     /// The first `count` bytes, or all if there are fewer.
     pub fn head(self, count: usize) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; self.size().min(count as u64) as usize];
@@ -117,6 +131,12 @@ impl Content<'_> {
 
     pub fn excerpt(self, lines: usize) -> io::Result<Vec<String>> {
         Ok(text::excerpt(&self.head(1 << 14)?, self.size(), lines))
+    }
+}
+
+impl<'a> From<&'a [u8]> for Content<'a> {
+    fn from(bytes: &'a [u8]) -> Self {
+        Self { parts: [Part::Memory(bytes), Part::Memory(&[])], start: 0 }
     }
 }
 
@@ -146,9 +166,13 @@ fn read_at(mut file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
 }
 
 /// Takes a program's output as it comes. While that equals the answer byte for byte, which is
-/// the usual case, nothing is stored: the answer is its copy.
+/// the usual case, nothing is stored: the answer is its copy. Nor are the lines of a large output
+/// that differ from the answer's only in blanks at their ends, unless the mode is `exact`.
 pub struct Capture<'a> {
     answer: Option<&'a TestFile>,
+    mode: Mode,
+    printed: u64,
+    /// How much of the answer stands for the start of the output.
     matched: u64,
     /// What came after the bytes that matched: in `rest` while it is small, and then in `file`.
     rest: Vec<u8>,
@@ -162,9 +186,11 @@ impl<'a> Capture<'a> {
     const IN_MEMORY: usize = 1 << 18;
 
     /// Output that outgrows memory goes to `path`.
-    pub fn new(answer: Option<&'a TestFile>, path: &'a Path) -> Self {
+    pub fn new(answer: Option<&'a TestFile>, mode: Mode, path: &'a Path) -> Self {
         Self {
             answer,
+            mode,
+            printed: 0,
             matched: 0,
             rest: Vec::new(),
             file: None,
@@ -175,6 +201,7 @@ impl<'a> Capture<'a> {
     }
 
     pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
+        self.printed += bytes.len() as u64;
         if let Some(answer) = self.answer.filter(|_| self.rest.is_empty() && self.spilled == 0)
             && self.matched + bytes.len() as u64 <= answer.size.0
         {
@@ -186,11 +213,35 @@ impl<'a> Capture<'a> {
                 return Ok(());
             }
         }
-        if self.file.is_none() && self.rest.len() + bytes.len() <= Self::IN_MEMORY {
-            self.rest.extend_from_slice(bytes);
-            return Ok(());
+        if self.file.is_some() {
+            return self.spill(bytes);
         }
-        self.spill(bytes)
+        self.rest.extend_from_slice(bytes);
+        if self.rest.len() > Self::IN_MEMORY {
+            self.drop_matching_lines()?;
+            if self.rest.len() > Self::IN_MEMORY / 2 {
+                return self.save();
+            }
+        }
+        Ok(())
+    }
+
+    fn drop_matching_lines(&mut self) -> Result<()> {
+        let Some(answer) = self.answer.filter(|_| self.mode != Mode::Exact) else { return Ok(()) };
+        self.buffer.resize(self.buffer.len().max(1 << 16), 0);
+        let mut dropped = 0;
+        loop {
+            let count = answer.content().after(self.matched).read(&mut self.buffer);
+            let expected = &self.buffer[..count.on("read", &answer.path)?];
+            let (ours, theirs) = skim::but_for_line_ends(&self.rest[dropped..], expected);
+            dropped += ours;
+            self.matched += theirs as u64;
+            // Short of the end of what was read, the output has run out or is different.
+            if theirs <= expected.len() / 2 {
+                self.rest.drain(..dropped);
+                return Ok(());
+            }
+        }
     }
 
     /// Makes sure that a capture with no answer is all in its file, for a checker to read.
@@ -215,6 +266,11 @@ impl<'a> Capture<'a> {
         Ok(())
     }
 
+    pub fn excerpt(&self, lines: usize) -> io::Result<Vec<String>> {
+        Ok(text::excerpt(&self.content().head(1 << 14)?, self.printed, lines))
+    }
+
+    /// Whether the output is known to be right with no comparison.
     pub fn equals_answer(&self) -> bool {
         let sizes = [self.matched, self.content().size()];
         self.answer.is_some_and(|answer| sizes == [answer.size.0; 2])
@@ -252,12 +308,52 @@ mod tests {
             }
             std::fs::write(&answer_path, &expected).unwrap();
             let answer = TestFile::open(&answer_path, &spill).unwrap();
-            let mut capture = Capture::new(Some(&answer), &spill);
+            let mut capture = Capture::new(Some(&answer), Mode::Lines, &spill);
             for piece in printed.chunks(rng.usize(1..=size / 4 + 1)) {
                 capture.push(piece).unwrap();
             }
             assert_eq!(capture.equals_answer(), printed == expected);
             assert!(capture.content().head(usize::MAX).unwrap() == printed);
+        }
+    }
+
+    #[test]
+    fn a_large_output_with_other_line_ends_goes_wrong_at_the_same_line_and_column() {
+        let folder = tempfile::tempdir().unwrap();
+        let [answer_path, spill] = ["answer", "output"].map(|name| folder.path().join(name));
+        let mut rng = fastrand::Rng::with_seed(2);
+        for round in 0..200 {
+            let [mut printed, mut expected] = [Vec::new(), Vec::new()];
+            let longest = 1 << rng.usize(1..19);
+            while printed.len() < 2 * Capture::IN_MEMORY {
+                let line: Vec<u8> =
+                    (0..rng.usize(..longest)).map(|_| b"123 "[rng.usize(..4)]).collect();
+                for side in [&mut printed, &mut expected] {
+                    side.extend(&line);
+                    side.extend(["\n", " \n", "\r\n", "\t \r\n"][rng.usize(..4)].bytes());
+                }
+            }
+            if round % 4 > 0 {
+                let at = rng.usize(..printed.len());
+                printed[at] = b"4 \n"[rng.usize(..3)];
+            }
+            let mode = [Mode::Lines, Mode::Tokens, Mode::Exact][round % 3];
+            let rules = judge_model::Comparison { mode, ..Default::default() };
+            std::fs::write(&answer_path, &expected).unwrap();
+            let answer = TestFile::open(&answer_path, &spill).unwrap();
+            let mut capture = Capture::new(Some(&answer), mode, &spill);
+            for piece in printed.chunks(rng.usize(1..1 << 16)) {
+                capture.push(piece).unwrap();
+            }
+            let place = |output, answer| {
+                let at = crate::first_mismatch(output, answer, &rules).unwrap()?;
+                let difference = crate::difference(output, answer, at, &rules).unwrap();
+                Some((at.answer, difference.line, difference.column))
+            };
+            let truth = place(printed[..].into(), expected[..].into());
+            assert_eq!(place(capture.content(), answer.content()), truth, "round {round}");
+            assert!(truth.is_none() || !capture.equals_answer());
+            assert!(round % 4 > 0 || mode == Mode::Exact || capture.file.is_none());
         }
     }
 }

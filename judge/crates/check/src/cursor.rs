@@ -4,8 +4,8 @@ use std::io::{self, Read};
 
 use judge_model::text::is_space;
 
-pub struct Cursor<R> {
-    reader: R,
+pub struct Cursor<'a> {
+    reader: &'a mut dyn Read,
     buffer: Vec<u8>,
     /// The unread bytes are `buffer[start..end]`.
     start: usize,
@@ -16,9 +16,9 @@ pub struct Cursor<R> {
     piece: usize,
 }
 
-impl<R: Read> Cursor<R> {
+impl<'a> Cursor<'a> {
     /// A token longer than `piece` comes in pieces of that size.
-    pub fn new(reader: R, piece: usize) -> Self {
+    pub fn new(reader: &'a mut dyn Read, piece: usize) -> Self {
         Self {
             reader,
             buffer: vec![0; piece * 8],

@@ -5,7 +5,7 @@ use std::io;
 use judge_model::text::{self, BOM, is_space};
 use judge_model::{Comparison, Difference, Mode, Tolerance};
 
-use super::compare::{Mismatch, first_mismatch};
+use super::compare::{Mismatch, first_mismatch, view};
 use super::content::Content;
 use super::{number, window};
 
@@ -67,10 +67,10 @@ pub fn hints(
 ) -> io::Result<Vec<String>> {
     let accepts = |other: Comparison| {
         // Under other rules than `exact`, the one BOM that is free has gone already.
-        let view = |content| {
-            if rules.mode == Mode::Exact { super::view(content, &other) } else { Ok(content) }
+        let viewed = |content| {
+            if rules.mode == Mode::Exact { view(content, &other) } else { Ok(content) }
         };
-        Ok::<_, io::Error>(first_mismatch(view(output)?, view(answer)?, &other)?.is_none())
+        Ok::<_, io::Error>(first_mismatch(viewed(output)?, viewed(answer)?, &other)?.is_none())
     };
     let allowed =
         |what: &str, setting: &str| format!("{what}; if the problem allows that, set {setting}");
@@ -99,7 +99,7 @@ pub fn hints(
     if reordered(output, answer)? {
         return Ok(vec![
             "the output has the same lines in another order; if any order is right, \
-                        the problem needs a checker"
+             the problem needs a checker"
                 .to_owned(),
         ]);
     }

@@ -5,6 +5,7 @@ mod content;
 mod cursor;
 mod explain;
 pub mod number;
+mod skim;
 mod window;
 
 pub use compare::{Mismatch, first_mismatch, view};

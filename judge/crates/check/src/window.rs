@@ -145,7 +145,9 @@ fn align(
                 let loose =
                     rules.tolerance.is_some() || rules.ignore_case || rules.mode == Mode::Tokens;
                 let same = match rules.mode {
-                    _ if loose => first_mismatch(&line[..], &other[..], rules)?.is_none(),
+                    _ if loose => {
+                        first_mismatch(line[..].into(), other[..].into(), rules)?.is_none()
+                    }
                     Mode::Exact => line == other,
                     _ => line.trim_ascii_end() == other.trim_ascii_end(),
                 };

@@ -13,6 +13,7 @@ pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 pub const WIDTH: usize = 100;
 
 /// Whitespace as C's `isspace` has it. Rust's `is_ascii_whitespace` leaves out the vertical tab.
+#[inline]
 pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }

@@ -172,7 +172,7 @@ impl Worker {
 
     fn run(&mut self, pass: &Pass) -> Result<Seen> {
         let compared = pass.answer.filter(|_| pass.setup.checkers.is_empty());
-        let mut capture = Capture::new(compared, pass.call.output);
+        let mut capture = Capture::new(compared, pass.rules().mode, pass.call.output);
         let execution = pass.execution().reading(&pass.input.path);
         let run = self.launcher.stream(&execution, &mut |bytes| {
             self.printed.iter_mut().for_each(|digest| digest.update(bytes));
@@ -192,7 +192,7 @@ impl Worker {
             pass.compare(capture.content(), answer, &mut seen)?;
         }
         if !matches!(seen.ruling, Some(Ruling::Accepted(_))) && seen.details.difference.is_none() {
-            seen.details.output = capture.content().excerpt(6).on("read", pass.call.output)?;
+            seen.details.output = capture.excerpt(6).on("read", pass.call.output)?;
         }
         Ok(seen)
     }
@@ -313,8 +313,12 @@ impl Pass<'_> {
         verdict::fault(run, &self.setup.problem.limits, self.output_limit)
     }
 
+    fn rules(&self) -> judge_model::Comparison {
+        self.case.comparison.unwrap_or(self.setup.problem.judging.comparison)
+    }
+
     fn compare(&self, output: Content, answer_file: &TestFile, seen: &mut Seen) -> Result<()> {
-        let rules = self.case.comparison.unwrap_or(self.setup.problem.judging.comparison);
+        let rules = self.rules();
         let mut compare = || {
             let (output, answer) = (
                 judge_check::view(output, &rules)?,
