@@ -1,15 +1,19 @@
 //! `judge add`: adds one case, from files, from stdin or pasted at a prompt.
 
+use super::engine::Engine;
+use super::rerun::own_name;
+use judge_engine::plan::{self, Job, Request};
+use judge_model::Case;
 use std::fs;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use judge_engine::tools::{GivenTools, Sources, Tool, Tools};
+use judge_engine::tools::{GivenTools, Sources, Tools};
 use judge_load::Workspace;
 use judge_load::store::{CaseFolder, Data, Name, Saved};
 use judge_model::text::{self, escape, quote, shown};
 use judge_model::{Error, FileContext, Problem, Result, Source, Status};
-use judge_process::{Cancel, Launcher};
+use judge_process::Launcher;
 
 use super::ask::confirm;
 use crate::report;
@@ -44,42 +48,48 @@ pub struct Args {
 
 pub fn main(args: &Args) -> Result<Status> {
     let workspace = Workspace::require()?;
-    let problem = workspace.problem(&args.id, &mut Vec::new())?;
+    let engine = Engine::new(Some(&workspace), None)?;
+    let (job, context) = (&engine.job(&Request::one(&workspace, &args.id))?, engine.context());
+    let problem = &*job.problem;
     let folder = workspace.test_folder(&args.id);
     let name = args.name.as_deref().map(|name| name.strip_suffix(".in").unwrap_or(name));
     let name = name.map_or(Name::Numbered(""), Name::Exactly);
     // Whatever can be refused is refused before anything is pasted.
     CaseFolder::lock(&folder, &problem.cases)?.free_name(name)?;
-    let mut sources = args.sources(&problem)?;
+    let mut sources = args.sources(job, &engine)?;
     let (mut input, mut answer) = args.read()?;
 
     judge_process::catch_interrupts();
-    let cancel = Cancel::default();
     sources.reference.take_if(|_| answer.is_some());
     if sources.reference.is_some() || !sources.validators.is_empty() {
-        let builder = super::builder(Some(&workspace))?;
-        let (mut tools, _) = sources.build(&problem, &builder, &[], &cancel)?;
-        let mut launcher = Launcher::new(&cancel)?;
-        let path = launcher.scratch().join("input");
-        input = validated(input, &tools, &mut launcher, &path)?;
-        if let Some(reference) = &mut tools.reference {
-            answer = args.ask(reference, &mut launcher, &path)?;
-        }
+        let (mut tools, _) = sources.build(problem, &[], context)?;
+        tools
+            .reference
+            .iter_mut()
+            .filter(|_| args.from_solution)
+            .for_each(|it| it.role = "solution");
+        let launcher = &mut context.worker()?.launcher;
+        let case = Case { input: launcher.scratch().join("input"), ..Case::default() };
+        input = validated(input, &tools, launcher, &case)?;
+        answer = args.ask(&tools, launcher, &case)?.or(answer);
     }
 
-    cancel.check()?;
+    context.cancel.check()?;
     let mut tests = CaseFolder::lock(&folder, &problem.cases)?;
-    tell(&problem, &tests.save(name, Data::Bytes(&input), answer.as_deref().map(Data::Bytes))?)?;
+    tell(problem, &tests.save(name, Data::Bytes(&input), answer.as_deref().map(Data::Bytes))?)?;
     Ok(Status::Passed)
 }
 
 impl Args {
     /// The validators, and the program that gives the answer if the user does not.
-    fn sources(&self, problem: &Problem) -> Result<Sources> {
+    fn sources(&self, job: &Job, engine: &Engine) -> Result<Sources> {
         let (reference, validator) = (self.reference.clone(), self.validator.clone());
-        let sources = GivenTools { generator: None, reference, validator }.for_answers(problem)?;
-        let reference =
-            if self.from_solution { Some(own_solution(problem)?) } else { sources.reference };
+        let sources = GivenTools { generator: None, reference, validator }.sources(job)?;
+        let reference = if self.from_solution {
+            Some(own_solution(&job.problem, engine)?)
+        } else {
+            sources.reference
+        };
         Ok(Sources { generator: None, reference, ..sources })
     }
 
@@ -114,18 +124,11 @@ impl Args {
         Ok((input, answer))
     }
 
-    /// The answer that `program` gives to `input`.
-    fn ask(
-        &self,
-        program: &mut Tool,
-        launcher: &mut Launcher,
-        input: &Path,
-    ) -> Result<Option<Vec<u8>>> {
-        if self.from_solution {
-            program.role = "solution";
-        }
-        let answer = match program.answer(launcher, input) {
-            Ok(answer) => answer,
+    /// The answer that the reference gives, if there is one.
+    fn ask(&self, tools: &Tools, launcher: &mut Launcher, case: &Case) -> Result<Option<Vec<u8>>> {
+        let Some(program) = &tools.reference else { return Ok(None) };
+        let answer = match tools.answer(launcher, case) {
+            Ok(answer) => answer.unwrap_or_default(),
             Err(error)
                 if self.from_solution
                     || self.reference.is_some()
@@ -154,18 +157,19 @@ impl Args {
     }
 }
 
-/// `input` in the first form that the validators accept, which is also left at `path`.
+/// `input` in the first form that the validators accept, which is also left in the case's file.
 ///
 /// Browsers and editors add whitespace that nobody sees, and that a strict validator refuses.
 fn validated(
     input: Vec<u8>,
     tools: &Tools,
     launcher: &mut Launcher,
-    path: &Path,
+    case: &Case,
 ) -> Result<Vec<u8>> {
+    let path = &case.input;
     let mut complaint_of = |form: &[u8]| {
         fs::write(path, form).on("write", path)?;
-        tools.validate(launcher, path)
+        tools.validate(launcher, case)
     };
     let Some(mut complaint) = complaint_of(&input)? else { return Ok(input) };
     let decoded = text::decoded(&input).on("decode", path)?;
@@ -190,10 +194,10 @@ fn plain_lines(bytes: &[u8]) -> Vec<u8> {
     text::lines(bytes).flat_map(|line| [line.trim_ascii_end(), b"\n"]).flatten().copied().collect()
 }
 
-fn own_solution(problem: &Problem) -> Result<Source> {
+fn own_solution(problem: &Problem, engine: &Engine) -> Result<Source> {
     let cause = match &problem.solution {
         _ if problem.judging.interactor.is_some() => "is interactive",
-        Some(solution) => return Ok(solution.source.clone()),
+        Some(own) => return Ok(plan::admit(own.clone(), problem, &engine.builder)?.source),
         None => "has no solution",
     };
     Err(Error::new(format!("`{}` {cause}", problem.id)).help("leave out --from-solution"))
@@ -244,7 +248,7 @@ fn tell(problem: &Problem, saved: &Saved) -> Result<()> {
         report::warn(&format!("the case has no answer, so it is UNCHECKED until {answer} exists"));
     }
     report::warn_of_empty_answers(problem, [saved]);
-    let (judge, id, case) = (super::own_name(), quote(&problem.id), quote(&case.name));
+    let (judge, id, case) = (own_name(), quote(&problem.id), quote(&case.name));
     let joint = if case.starts_with('-') { '=' } else { ' ' };
     report::print(&format!("{what}\nJudge it with: {judge} run {id} --case{joint}{case}\n"))
 }

@@ -1,16 +1,17 @@
 //! `judge bundle`: prints a solution as one file that compiles alone.
 
-use judge_engine::pool::Pool;
+use super::engine::Engine;
+use judge_engine::Context;
 use std::path::Path;
 
 use judge_bundle::{Builds, Bundle, Unbundled};
-use judge_engine::build::{Builder, Profile};
+use judge_engine::build::Profile;
 use judge_load::Workspace;
 use judge_model::text::shown;
 use judge_model::{
     Bytes, Error, Libraries, OnlineJudge, Program, Result, RustEdition, Source, Status,
 };
-use judge_process::{BuildFailure, Cancel};
+use judge_process::BuildFailure;
 use judge_remote::judges::OnlineJudges;
 
 use crate::report;
@@ -44,8 +45,8 @@ pub fn main(args: &Args) -> Result<Status> {
     };
     judge.edition = args.edition.or(judge.edition);
 
-    let builder = super::builder(Some(&workspace))?;
-    let bundle = make(&solution.source, &judge, &builder)
+    let engine = Engine::new(Some(&workspace), None)?;
+    let bundle = make(&solution.source, &judge, engine.context())
         .map_err(|(Unbundled::Unfit(error) | Unbundled::Trouble(error))| error)?;
     report::print_plain(&bundle.text)?;
     let target = if judge.is_plain() { String::new() } else { format!(" for {}", judge.name) };
@@ -66,28 +67,22 @@ fn default_judge(judges: &OnlineJudges, url: Option<&str>) -> OnlineJudge {
     }
 }
 
-pub fn make(source: &Source, to: &OnlineJudge, builder: &Builder) -> Result<Bundle, Unbundled> {
-    judge_bundle::bundle(source, to, &Building(builder), &Cancel::default())
+pub fn make(source: &Source, to: &OnlineJudge, context: Context) -> Result<Bundle, Unbundled> {
+    judge_bundle::bundle(source, to, &Building(context), context.cancel)
 }
 
-struct Building<'a>(&'a Builder);
+struct Building<'a>(Context<'a>);
 
 impl Builds for Building<'_> {
     fn root(&self) -> &Path {
-        self.0.root()
+        self.0.builder.root()
     }
 
     fn libraries(&self) -> Result<Libraries, BuildFailure> {
-        self.0.libraries(&Pool::new(None)?, &Cancel::default())
+        self.0.builder.libraries(self.0.pool, self.0.cancel)
     }
 
     fn build(&self, source: &Source) -> Result<Program, BuildFailure> {
-        self.0
-            .build_each(
-                &[(source.clone(), Profile::Release)],
-                &Pool::new(None)?,
-                &Cancel::default(),
-            )
-            .remove(0)
+        self.0.build(&[(source.clone(), Profile::Release)])?.remove(0)
     }
 }

@@ -1,6 +1,5 @@
 //! `judge completions`: prints the script with which a shell completes commands and flags.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 use judge_model::{Result, Status};
 
@@ -13,10 +12,10 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn main(args: &Args) -> Result<Status> {
+pub fn main(args: &Args, mut judge: clap::Command) -> Result<Status> {
     // Straight to stdout, the generator would panic at a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut super::Cli::command(), "judge", &mut script);
+    clap_complete::generate(args.shell, &mut judge, "judge", &mut script);
     report::print_plain(&String::from_utf8_lossy(&script))?;
     Ok(Status::Passed)
 }

@@ -1,6 +1,7 @@
 //! `judge import`: adds the cases of a folder or zip to a new or an existing problem. A package
 //! goes to `import_package`.
 
+use super::rerun::own_name;
 use std::path::{Path, PathBuf};
 
 use judge_load::store::{self, CaseFolder, Data, Name};
@@ -55,7 +56,7 @@ pub fn main(args: &Args) -> Result<Status> {
     }
     let id = id(path)?;
     import_cases(&workspace, &id, folder, path)?;
-    report::print(&format!("Judge them with: {} run {}\n", super::own_name(), quote(&id)))?;
+    report::print(&format!("Judge them with: {} run {}\n", own_name(), quote(&id)))?;
     Ok(Status::Passed)
 }
 

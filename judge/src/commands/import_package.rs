@@ -1,19 +1,20 @@
 //! `judge import` of a whole package. Its cases become ordinary ones; the rest is copied, and read
 //! by the format's own loader on every run, so that the problem is judged as the package is.
 
+use super::rerun::own_name;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use judge_engine::judge::Options;
-use judge_engine::verify::Context;
+use judge_engine::generate;
+use judge_engine::plan::{self, Job};
 use judge_load::store::{self, StagedFolder};
 use judge_load::{Package, Workspace};
 use judge_model::text::{escape, quote, shown};
 use judge_model::{Error, Probe, Problem, Result, Status, count};
 use judge_process::Cancel;
 
-use super::{package, select};
+use super::engine::Engine;
 use crate::report;
 
 /// Where the copy lies in the problem's folder.
@@ -40,21 +41,20 @@ fn import(workspace: &Workspace, package: &Package, id: &str) -> Result<()> {
         (!workspace.solution_path(id).exists()).then(|| super::new::solution_file(workspace, id));
     let solution = solution.transpose()?;
 
-    let builder = super::builder(Some(workspace))?;
-    let mut warnings = Vec::new();
-    let problem = package::load(package, None, &builder, &mut warnings);
+    let engine = Engine::new(Some(workspace), None)?;
+    let (context, mut warnings) = (engine.context(), Vec::new());
+    let problem = plan::load_package(package, None, context.builder, &mut warnings);
     warnings.iter().for_each(|warning| report::warn(warning));
-    let (mut problem, cancel) = (problem?, &Cancel::default());
-    let context = Context { builder: &builder, workers: Options::default().workers, cancel };
-    let originals = probe_files(&mut problem);
-    package::make_cases(&mut problem, context)?;
+    let (mut problem, cancel) = (problem?, context.cancel);
+    let (originals, listed) = (probe_files(&mut problem), problem.cases.clone());
+    problem.cases = generate::package::cases(&mut problem, listed, context)?;
     let converted: HashMap<_, _> = originals.into_iter().zip(probe_files(&mut problem)).collect();
-    let timed = select::settle_time_limit(&mut problem, Context { workers: 1, ..context }, true);
+    let timed = plan::derive_time_limit(&Job::new(problem.clone(), Vec::new()), context);
     if let Err(error) = &timed {
         cancel.check()?;
         report::warn(&format!("{}; set `time-limit` in its problem.toml", error.message));
     }
-    let derived = (problem.timing.derived && timed.is_ok()).then_some(problem.limits.time);
+    let derived = timed.ok().filter(|_| problem.timing.derived);
 
     let (rules, cases) = (StagedFolder::new(&folder)?, StagedFolder::new(&tests)?);
     for (from, name) in package.rules(&problem)? {
@@ -87,7 +87,7 @@ fn import(workspace: &Workspace, package: &Package, id: &str) -> Result<()> {
         count(problem.cases.len(), "case"),
         shown(&tests),
         shown(&folder.join(COPY)),
-        super::own_name(),
+        own_name(),
         quote(id),
     ))
 }

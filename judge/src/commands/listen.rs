@@ -1,5 +1,6 @@
 //! `judge listen`: takes problems from the Competitive Companion browser extension.
 
+use super::rerun::own_name;
 use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -146,7 +147,7 @@ fn save(root: &Path, sent: &SentProblem, warnings: &mut Warnings) -> Result<(Str
             files.join(" and ")
         ));
     }
-    let judge = super::own_name();
+    let judge = own_name();
     let details = format!("  {solution}; {samples}\n  Judge it with: {judge} run {id}\n");
     Ok((id, details))
 }

@@ -22,7 +22,5 @@ pub fn main(args: &Args) -> Result<Status> {
 }
 
 pub fn print(pieces: Vec<Piece>, format: Format) -> Result<Status> {
-    let report = shard::merge(pieces)?;
-    report::replay(&report, format)?;
-    Ok(report.status())
+    report::replay(&shard::merge(pieces)?, format)
 }

@@ -1,5 +1,6 @@
 //! `judge new`: adds a problem, with a solution from the template and no cases.
 
+use super::rerun::own_name;
 use std::path::PathBuf;
 
 use judge_load::{Workspace, store};
@@ -27,7 +28,7 @@ pub fn main(args: &Args) -> Result<Status> {
     std::fs::create_dir_all(&tests).on("create", &tests)?;
 
     let made: String = files.iter().map(|(path, _)| format!("Made {}\n", shown(path))).collect();
-    let (tests, judge) = (shown(&tests), super::own_name());
+    let (tests, judge) = (shown(&tests), own_name());
     report::print(&format!(
         "{made}Put cases in {tests}/ as NAME.in and NAME.out, then: {judge} run {id}\n"
     ))?;
@@ -37,14 +38,7 @@ pub fn main(args: &Args) -> Result<Status> {
 /// Where a new problem's solution goes and what it starts as, once the id is known to be usable.
 pub fn solution_file(workspace: &Workspace, id: &str) -> Result<(PathBuf, String)> {
     check_new_id(workspace, id)?;
-    Ok((workspace.solution_path(id), template(workspace)?))
-}
-
-pub fn template(workspace: &Workspace) -> Result<String> {
-    match &workspace.config.template {
-        Some(template) => judge_load::read_text(&workspace.root.join(template)),
-        None => Ok(include_str!("../../templates/solution.rs").to_owned()),
-    }
+    Ok((workspace.solution_path(id), workspace.template()?))
 }
 
 pub fn check_new_id(workspace: &Workspace, id: &str) -> Result<()> {

@@ -1,5 +1,6 @@
 //! `--on slurm`: has a job array run the user's own command, a shard a task.
 
+use super::rerun::own_name;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::Path;
@@ -7,11 +8,12 @@ use std::path::Path;
 use judge_engine::shard::slurm::{self, Array, Batch, Loss, Task};
 use judge_engine::shard::{self, Piece};
 use judge_model::text::{escape, quote, shown};
-use judge_model::{Error, Fingerprint, Result, Status, count};
+use judge_model::{Error, Result, Status, count};
 use judge_process::Cancel;
 
-use super::split::Split;
 use crate::report::{self, Format, ShardProgress};
+use judge_engine::Context;
+use judge_engine::plan::Draft;
 
 /// The flags, each with a value, that are for this process and not for the tasks.
 const OURS: [&str; 5] = ["--on", "--shards", "--resume", "--sbatch", "--format"];
@@ -21,26 +23,28 @@ const EXPLAINED: usize = 5;
 pub struct Cluster<'a> {
     /// The subcommand.
     pub command: &'static str,
-    pub split: &'a Split,
+    pub resume: Option<&'a Path>,
+    pub sbatch: &'a [OsString],
     pub shards: u32,
     pub workers: Option<NonZeroUsize>,
     pub format: Format,
 }
 
 impl Cluster<'_> {
-    pub fn run(&self, state: &Path, fingerprint: Fingerprint) -> Result<Status> {
+    pub fn run(&self, draft: &Draft, context: Context) -> Result<Status> {
         slurm::check_installed()?;
+        let fingerprint = shard::fingerprint(&draft.0, context);
         Cancel::default().check()?;
-        let batch = match &self.split.resume {
+        let batch = match self.resume {
             Some(folder) => Batch::resume(folder, self.shards, fingerprint)?,
-            None => Batch::new(state, self.shards, fingerprint)?,
+            None => Batch::new(context.builder.state(), self.shards, fingerprint)?,
         };
         let unfinished = batch.unfinished();
         let outcome = if unfinished.is_empty() {
             batch.collect(&Default::default())
         } else {
             let array = batch.submit(&unfinished, &self.task()).inspect_err(|_| {
-                if self.split.resume.is_none() {
+                if self.resume.is_none() {
                     batch.remove();
                 }
             })?;
@@ -67,7 +71,7 @@ impl Cluster<'_> {
         if self.workers.is_none() {
             arguments.insert(0, "--jobs=1".into());
         }
-        let (cores, options) = (self.workers.map_or(1, usize::from), self.split.sbatch.clone());
+        let (cores, options) = (self.workers.map_or(1, usize::from), self.sbatch.to_vec());
         Task { command: self.command, arguments, cores, options }
     }
 
@@ -102,7 +106,7 @@ impl Cluster<'_> {
         let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
         words.splice(end..end, ["--resume".into(), shown(&batch.folder).into()]);
         let words: Vec<String> = words.iter().map(|word| quote(&word.to_string_lossy())).collect();
-        let command = escape(format!("{} {}", super::own_name(), words.join(" ")));
+        let command = escape(format!("{} {}", own_name(), words.join(" ")));
         format!("to run just the missing shards: {command}")
     }
 }

@@ -4,10 +4,9 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use judge_engine::judge::{Job, Options};
-use judge_engine::shard;
-use judge_engine::verify::Task;
-use judge_model::{Fingerprint, Part, Shard, count};
+use judge_engine::plan::{Draft, Plan};
+use judge_engine::{Context, shard};
+use judge_model::{Part, Result, count};
 
 use super::slurm::Cluster;
 use crate::report::{self, Format};
@@ -46,46 +45,34 @@ impl Split {
         format: Format,
     ) -> Option<Cluster<'_>> {
         let (Scheduler::Slurm, shards) = self.on.zip(self.shards)?;
-        Some(Cluster { command, split: self, shards, workers, format })
+        Some(Cluster {
+            command,
+            resume: self.resume.as_deref(),
+            sbatch: &self.sbatch,
+            shards,
+            workers,
+            format,
+        })
     }
 
-    /// This machine's jobs and, if they are only a part, what its report must say of that.
-    pub fn take(
-        &self,
-        jobs: &[Job],
-        options: Options,
-        fingerprint: impl FnOnce() -> Fingerprint,
-    ) -> (Vec<Job>, Option<Shard>) {
-        let Some(part) = self.shard else { return (jobs.to_vec(), None) };
-        let (own, places) = shard::take(jobs, part);
-        let plan: Vec<usize> = jobs.iter().map(|job| job.problem.cases.len()).collect();
-        let taken: usize = places.iter().map(|place| place.cases.len()).sum();
-        let all = count(plan.iter().sum::<usize>(), "case");
-        report::note(&format!("shard {part}: {taken} of {all}"));
-        let (fingerprint, fail_fast) = (fingerprint(), options.fail_fast);
-        (own, Some(Shard { part, fingerprint, plan, places, fail_fast, verified: Vec::new() }))
-    }
-
-    /// As [`Split::take`], for `verify`.
-    pub fn take_tasks(
-        &self,
-        tasks: &[Task],
-        fingerprint: impl FnOnce() -> Fingerprint,
-    ) -> (Vec<Task>, Option<Shard>) {
-        let Some(part) = self.shard else { return (tasks.to_vec(), None) };
-        let (own, places) = shard::take_tasks(tasks, part);
-        let cases = |task: &Task| task.problem.cases.len();
-        let plan: Vec<usize> =
-            tasks.iter().flat_map(|task| vec![cases(task); task.submissions.len()]).collect();
-        report::note(&format!(
-            "shard {part}: {} of {}, and the inputs of {} of {}",
-            places.len(),
-            count(plan.len(), "submission"),
-            own.iter().filter(|task| task.inspects).count(),
-            count(tasks.len(), "problem"),
-        ));
-        let verified = tasks.iter().map(|task| (task.problem.id.clone(), cases(task))).collect();
-        let fingerprint = fingerprint();
-        (own, Some(Shard { part, fingerprint, plan, places, fail_fast: false, verified }))
+    /// This machine's share of a run.
+    pub fn take(&self, mut draft: Draft, context: Context) -> Result<Plan> {
+        self.shard.inspect(|&part| shard::take(&mut draft, part, context));
+        if let Plan { jobs, shard: Some(shard), .. } = &draft.0 {
+            let share = if shard.verified.is_empty() {
+                let taken: usize = jobs.iter().map(|job| job.cases.len()).sum();
+                format!("{taken} of {}", count(shard.plan.iter().sum::<usize>(), "case"))
+            } else {
+                format!(
+                    "{} of {}, and the inputs of {} of {}",
+                    shard.places.len(),
+                    count(shard.plan.len(), "submission"),
+                    jobs.iter().filter(|job| job.inspects).count(),
+                    count(shard.verified.len(), "problem"),
+                )
+            };
+            report::note(&format!("shard {}: {share}", shard.part));
+        }
+        draft.finish(context)
     }
 }

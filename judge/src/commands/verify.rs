@@ -1,22 +1,18 @@
 //! `judge verify`: tests problems by their validators and their filed submissions.
 
-use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
-use std::path::Path;
-use std::sync::Arc;
 
-use judge_engine::judge::Options;
-use judge_engine::shard;
-use judge_engine::verify::{self, Context, Task};
+use judge_engine::plan::{Options, Request, Solutions};
+use judge_engine::verify;
 use judge_load::Workspace;
 use judge_model::text::{quote, shown};
-use judge_model::{Error, Problem, Report, Result, Status, Submission};
-use judge_process::Cancel;
+use judge_model::{Result, Status};
 
+use super::engine::Engine;
 use super::flags::SettingFlags;
-use super::select::{self, Selection, Untimed};
+use super::select::Selection;
 use super::split::Split;
-use crate::report::{self, Format, Reporter};
+use crate::report::{Format, Reporter};
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -27,7 +23,7 @@ pub struct Args {
     /// The report, on stdout
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// How many cases run at once [default: the number of cores]
+    /// How many cases or compilers run at once [default: the number of cores]
     #[arg(short = 'j', long = "jobs", value_name = "N")]
     workers: Option<NonZeroUsize>,
     /// Only these cases: a name, a part of one, or a pattern with * and ?
@@ -45,89 +41,29 @@ pub struct Args {
 pub fn main(args: &Args) -> Result<Status> {
     judge_process::catch_interrupts();
     let workspace = Workspace::find()?;
-    let builder = super::builder(workspace.as_ref())?;
-    let workers = args.workers.map_or(Options::default().workers, usize::from);
-    let context = Context { builder: &builder, workers, cancel: &Cancel::default() };
-    let (tasks, untimed) = args.tasks(workspace.as_ref(), context)?;
-    let fingerprint = || shard::fingerprint_of_tasks(&tasks, &builder);
+    let engine = Engine::new(workspace.as_ref(), args.workers)?;
+    let (problems, patterns) = (args.problems.clone(), args.patterns.clone());
+    let selection =
+        Selection { problems, patterns, settings: args.settings.clone(), ..Selection::default() };
+    // Most failures here are meant, so their causes are not worth a second build.
+    let request =
+        selection.request(workspace.as_ref(), Options { diagnose: false, ..Options::default() })?;
+    let solutions = Solutions::Filed(args.submissions.clone());
+    let mut draft = engine.draft(&Request { solutions, ..request })?;
+    for job in &mut draft.0.jobs {
+        let command = selection.rerun(job.argument.as_deref(), false);
+        for planned in &mut job.solutions {
+            let is_own = job.problem.solution.as_ref() == Some(&planned.solution);
+            let path = planned.solution.source.path().filter(|_| !is_own);
+            let flag = path.map(|path| format!(" --solution {}", quote(&shown(path))));
+            planned.rerun = Some(command.clone() + &flag.unwrap_or_default());
+        }
+    }
     if let Some(cluster) = args.split.cluster("verify", args.workers, args.format) {
-        return cluster.run(builder.state(), fingerprint());
+        return cluster.run(&draft, engine.context());
     }
-    let (mut tasks, shard) = args.split.take_tasks(&tasks, fingerprint);
-    untimed.settle(tasks.iter_mut().map(|task| &mut task.problem), context, false)?;
-
-    let mut reporter = Reporter::verifying(args.format);
-    let (mut solutions, mut results, mut verifications) = (Vec::new(), Vec::new(), Vec::new());
-    for task in &tasks {
-        let report = verify::run(task, context, &mut |event| reporter.hear(event))?;
-        reporter.verified(&report);
-        solutions.extend(report.solutions);
-        results.extend(report.results);
-        verifications.extend(report.verifications);
-        if judge_process::interrupted() {
-            break;
-        }
-    }
-    let report = Report::new(solutions, results, judge_process::interrupted())
-        .with_verifications(verifications);
-    let report = Report { shard, ..report };
-    reporter.finish(&report)?;
-    Ok(report.status())
-}
-
-impl Args {
-    fn tasks(
-        &self,
-        workspace: Option<&Workspace>,
-        context: Context,
-    ) -> Result<(Vec<Task>, Untimed)> {
-        let (problems, settings) = (self.problems.clone(), self.settings.clone());
-        let selection = Selection { problems, settings, ..Selection::default() };
-        let mut warnings = Vec::new();
-        let problems = selection.problems(workspace, &mut warnings);
-        warnings.iter().for_each(|warning| report::warn(warning));
-        let mut problems = problems?;
-        for (problem, _) in &mut problems {
-            super::package::admit_own(problem, workspace)?;
-        }
-        let picked = self.picked(problems.iter().map(|(problem, _)| problem))?;
-
-        let untimed = Untimed::among(problems.iter().map(|(problem, _)| problem));
-        let names = |problem: &Problem| problem.cases.iter().map(|it| it.name.clone()).collect();
-        let names: Vec<Vec<String>> = problems.iter().map(|(problem, _)| names(problem)).collect();
-        select::filter_cases(problems.iter_mut().map(|(it, _)| it).collect(), &self.patterns)?;
-
-        let mut tasks = Vec::new();
-        for ((mut problem, argument), cases) in problems.into_iter().zip(names) {
-            let command = selection.rerun(argument);
-            let mut submissions = verify::submissions(&problem);
-            let all = self.submissions.is_empty();
-            submissions.retain(|it| all || picked.contains(&it.solution.name));
-            if problem.cases.is_empty() || (submissions.is_empty() && !all) {
-                continue;
-            }
-            super::package::make_cases(&mut problem, context)?;
-            let with_rerun = |submission: Submission| {
-                let is_own = problem.solution.as_ref() == Some(&submission.solution);
-                let flag = |path: &Path| format!("{command} --solution {}", quote(&shown(path)));
-                let path = submission.solution.source.path();
-                let rerun = if is_own { Some(command.clone()) } else { path.map(flag) };
-                (submission, rerun)
-            };
-            let submissions = submissions.into_iter().map(with_rerun).collect();
-            tasks.push(Task { problem: Arc::new(problem), cases, submissions, inspects: true });
-        }
-        if tasks.is_empty() {
-            return Err(Error::new("no problem has both such a case and such a submission")
-                .help("leave out --case or --submission"));
-        }
-        Ok((tasks, untimed))
-    }
-
-    /// The names of the submissions that `--submission` picks.
-    fn picked<'a>(&self, problems: impl Iterator<Item = &'a Problem>) -> Result<BTreeSet<String>> {
-        let all: Vec<Submission> = problems.flat_map(verify::submissions).collect();
-        let names = Vec::from_iter(all.iter().map(|it| it.solution.name.as_str()));
-        judge_model::names::select("submission", &self.submissions, &names)
-    }
+    let plan = args.split.take(draft, engine.context())?;
+    let reporter = Reporter::verifying(args.format);
+    let report = verify::run(&plan, engine.heard_by(&|event| reporter.hear(event)))?;
+    reporter.finish(&report)
 }

@@ -2,17 +2,18 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use judge_engine::judge::{self, Job};
+use judge_engine::plan::{Draft, Plan};
 use judge_engine::watch::{Concern, Files, Scope};
+use judge_engine::{Context, judge};
 use judge_load::Workspace;
 use judge_model::text::shown;
 use judge_model::{Report, Result, Status};
 use judge_process::Cancel;
 
+use super::engine::Engine;
 use super::run::Args;
 use crate::report::{self, Reporter};
 
@@ -50,7 +51,9 @@ impl Watch {
         if paths.flatten().any(|path| !path.exists())
             || workspace.as_ref().is_none_or(|it| !selection.problems.iter().all(|id| it.has(id)))
         {
-            _ = selection.jobs(workspace.as_ref(), &mut Vec::new())?;
+            let request = selection.request(workspace.as_ref(), Default::default())?;
+            let engine = Engine::new(workspace.as_ref(), args.workers)?;
+            _ = Draft::new(&request, engine.context(), &mut Vec::new())?;
         }
         let mut scope = Scope::default();
         selection.tests.iter().for_each(|folder| scope.add_tests(folder));
@@ -63,8 +66,8 @@ impl Watch {
         let workspace = Workspace::find();
         workspace.iter().flatten().for_each(|workspace| self.scope.add_workspace(workspace));
         self.files.cover(&self.scope)?;
-        let plan = workspace.and_then(|it| Ok((self.plan(due, it.as_ref())?, it)));
-        let jobs = plan.as_ref().map_or(&[][..], |(jobs, _)| jobs);
+        let plan = workspace.and_then(|it| self.plan(due, it.as_ref()));
+        let jobs = plan.as_ref().map_or(&[][..], |(plan, _)| &plan.jobs);
         jobs.iter().for_each(|job| self.scope.add_programs(job));
         self.files.cover(&self.scope)?;
         self.judged.extend(jobs.iter().map(|job| job.problem.id.clone()));
@@ -79,7 +82,7 @@ impl Watch {
         let (report, save) = thread::scope(|threads| {
             let judging = threads.spawn(|| {
                 let plan = plan.as_ref().map_err(Clone::clone);
-                let outcome = plan.and_then(|(jobs, it)| judge(args, it.as_ref(), jobs, &cancel));
+                let outcome = plan.and_then(|(plan, engine)| judge(args, plan, engine, &cancel));
                 if !cancel.is_set() {
                     outcome.as_ref().err().inspect(|error| report::error(error));
                     report::note("Watching for changes. Ctrl-C stops.");
@@ -100,8 +103,8 @@ impl Watch {
         Ok(due)
     }
 
-    /// The jobs for what is `due`, with last time's failures first.
-    fn plan(&mut self, due: Concern, workspace: Option<&Workspace>) -> Result<Vec<Job>> {
+    /// The plan for what is `due`, with last time's failures first.
+    fn plan(&mut self, due: Concern, workspace: Option<&Workspace>) -> Result<(Plan, Engine)> {
         self.args.selection.problems.clone_from(&self.named);
         if let (Concern::Problems(ids), Some(workspace), true) =
             (due, workspace, is_plain(&self.args))
@@ -113,16 +116,17 @@ impl Watch {
             let (unsolved, others): (Vec<_>, Vec<_>) = ids.into_iter().partition(is_unsolved);
             self.args.selection.problems = if others.is_empty() { unsolved } else { others };
         }
-        let mut jobs = self.args.jobs(workspace)?;
+        let engine = Engine::new(workspace, self.args.workers)?;
+        let mut plan = self.args.draft(workspace, &engine)?.finish(engine.context())?;
+        let jobs = &mut plan.jobs;
         jobs.sort_by_cached_key(|job| !self.failures.iter().any(|(id, _)| *id == job.problem.id));
         // The engine starts failed cases first by itself, except under `--fail-fast`.
         for job in jobs.iter_mut().filter(|_| self.args.fail_fast) {
-            let problem = Arc::make_mut(&mut job.problem);
             let failed =
-                |case: &str| self.failures.contains(&(problem.id.clone(), case.to_owned()));
-            problem.cases.sort_by_cached_key(|case| !failed(&case.name));
+                |case: &str| self.failures.contains(&(job.problem.id.clone(), case.to_owned()));
+            job.cases.sort_by_cached_key(|case| !failed(&case.name));
         }
-        Ok(jobs)
+        Ok((plan, engine))
     }
 
     /// Notes the failures, and keeps `due` the problems that a save cut short.
@@ -149,18 +153,14 @@ impl Watch {
 }
 
 /// A run that a save cuts short falls silent: what it found is about files that are gone.
-fn judge(
-    args: &Args,
-    workspace: Option<&Workspace>,
-    jobs: &[Job],
-    cancel: &Cancel,
-) -> Result<Report> {
-    let (builder, mut reporter) = (super::builder(workspace)?, Reporter::new(args.format));
-    let report = judge::run(jobs, &builder, args.options(workspace), cancel, &mut |event| {
+fn judge(args: &Args, plan: &Plan, engine: &Engine, cancel: &Cancel) -> Result<Report> {
+    let reporter = Reporter::new(args.format);
+    let listener = &|event| {
         if !cancel.is_set() {
             reporter.hear(event);
         }
-    })?;
+    };
+    let report = judge::run(plan, Context { cancel, ..engine.heard_by(listener) })?;
     if !cancel.is_set() {
         reporter.finish(&report)?;
     }

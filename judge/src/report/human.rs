@@ -24,25 +24,26 @@ pub struct Human {
 
 impl Human {
     /// What to print for `event`.
-    pub fn hear(&mut self, event: Event) -> Option<String> {
+    pub fn hear(&mut self, event: &Event) -> Option<String> {
         match event {
-            Event::Planned(subjects) => {
+            Event::Planned { solutions: subjects } => {
                 self.name_width =
                     subjects.iter().map(|s| s.problem.chars().count()).max().unwrap_or(0).min(32);
                 self.count_width =
                     subjects.iter().map(|s| s.cases.to_string().len() * 2 + 1).max().unwrap_or(0);
                 None
             }
-            Event::Judged(_) | Event::Step(_) | Event::Finished(_, []) => None,
-            Event::Finished(subject, results) => {
-                let head = self.line(subject, results) + &scores::describe(subject, results);
+            Event::Judged { subject, results } if !results.is_empty() => {
+                let head = self.line(subject, results) + &scores::describe(subject);
                 Some(head + &self.body(subject, results))
             }
-            Event::Diagnosed(result, finding) => {
+            Event::Diagnosed(result) => {
                 let place = escape(format!("{} {}:", result.problem, result.case));
-                let finding = escape_lines(finding).replace('\n', &format!("\n{INDENT}"));
+                let finding =
+                    escape_lines(result.diagnosis.as_ref()?).replace('\n', &format!("\n{INDENT}"));
                 Some(format!("{} {} {finding}\n", paint(YELLOW.bold(), "why"), paint(BOLD, place)))
             }
+            _ => None,
         }
     }
 
@@ -57,9 +58,7 @@ impl Human {
             }
             // Passing some of the cases is not AC.
             None if passed < subject.cases => paint(DIM, "..."),
-            None if subject.groups.iter().any(|root| root.is_partial(&root.score(results))) => {
-                paint(YELLOW.bold(), "PTS")
-            }
+            None if subject.partial_score().is_some() => paint(YELLOW.bold(), "PTS"),
             None => paint(verdict_style(Verdict::Accepted), "AC "),
         };
         let name = paint(BOLD, format_args!("{:<1$}", escape(&subject.problem), self.name_width));

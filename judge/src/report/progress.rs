@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use judge_model::text::escape;
-use judge_model::{Event, ShardCounts};
+use judge_model::{Event, ShardCounts, Step};
 
 #[derive(Default)]
 pub struct Progress {
@@ -17,18 +17,22 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn hear(&mut self, event: Event) {
+    pub fn hear(&mut self, event: &Event) {
         match (event, &self.bar) {
-            (Event::Planned(subjects), _) if std::io::stderr().is_terminal() => {
+            (Event::Planned { solutions: subjects }, _) if std::io::stderr().is_terminal() => {
                 let cases = subjects.iter().map(|subject| subject.cases as u64).sum();
                 self.bar = Some(bar(cases).with_message("building"));
             }
-            (Event::Step(step), Some(bar)) => bar.set_message(step.to_owned()),
-            (Event::Judged(result), Some(bar)) if self.expects_failures => {
+            (Event::Step(step), Some(bar)) => bar.set_message(match step {
+                Step::ValidatingInputs => "validating the inputs",
+                Step::TestingChecker => "testing the checker",
+                _ => "timing what was too slow",
+            }),
+            (Event::Result(result), Some(bar)) if self.expects_failures => {
                 bar.set_message(escape(format!("{} {}", result.problem, result.solution)));
                 bar.inc(1);
             }
-            (Event::Judged(result), Some(bar)) => {
+            (Event::Result(result), Some(bar)) => {
                 if !result.passed() && self.failures == 0 {
                     self.first_failure =
                         escape(format!("{} on {} {}", result.verdict, result.problem, result.case));
@@ -45,10 +49,6 @@ impl Progress {
             }
             _ => {}
         }
-    }
-
-    pub fn clear(&mut self) {
-        self.bar = None;
     }
 
     /// Takes the line away while `write` uses the terminal.

@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 
 use anstyle::Style;
 use judge_model::text::escape;
-use judge_model::{CaseResult, Group, Score, Subject};
+use judge_model::{Group, Score, Subject};
 
 use super::console::{BOLD, DIM, GREEN, RED, YELLOW, paint, unpainted};
 use super::failure::INDENT;
@@ -57,11 +57,8 @@ fn list<'a>(root: &Group, score: &'a Score, depth: usize, rows: &mut Vec<Row<'a>
     score.groups.iter().for_each(|group| list(root, group, depth + 1, rows));
 }
 
-/// For people, while the run goes on and the subject has no score yet.
-pub fn describe(subject: &Subject, results: &[CaseResult]) -> String {
-    let Some(root) = &subject.groups else { return String::new() };
-    let subject = Subject { score: Some(root.score(results)), ..subject.clone() };
-    table(&rows(&subject), INDENT)
+pub fn describe(subject: &Subject) -> String {
+    table(&rows(subject), INDENT)
 }
 
 pub fn lines(subject: &Subject) -> Vec<String> {

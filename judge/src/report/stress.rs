@@ -6,13 +6,12 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use judge_load::store::Saved;
 use judge_model::text::{self, escape, escape_lines, shown};
 use judge_model::{
-    Advance, Bytes, Case, CaseResult, Event, Problem, Result, Search, Shrinking, Shrunk, Solution,
-    Source, Time, Trial, Verdict, count,
+    Bytes, Case, CaseResult, Event, Problem, Result, Search, Shrinking, Shrunk, Solution, Source,
+    Step, Time, Trial, Verdict, count,
 };
 
 use super::console::{BOLD, GREEN, note, paint, print, verdict_style, warn};
 use super::failure;
-use super::human::Human;
 
 const INPUT_LINES: usize = 30;
 
@@ -33,14 +32,15 @@ impl Live {
         self.0.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
     }
 
-    pub fn hear(&self, advance: Advance) {
-        match advance {
-            Advance::Searching => {
+    pub fn hear(&self, event: Event) {
+        match event {
+            Event::Step(Step::Searching) => {
                 self.0.reset_elapsed();
                 self.show("{spinner} {human_pos} passed in {elapsed}; Ctrl-C stops");
             }
-            Advance::Passed => self.0.inc(1),
-            Advance::Shrunk(size) => self.0.set_message(size.to_string()),
+            Event::Step(Step::SeedDone) => self.0.inc(1),
+            Event::Step(Step::Shrunk(size)) => self.0.set_message(size.to_string()),
+            _ => {}
         }
     }
 
@@ -50,7 +50,7 @@ impl Live {
         let (seed, time) = (paint(BOLD, format_args!("seed {seed}")), Time(search.time));
         let iterations = count(search.passed + 1, "iteration");
         let again = failure::section("again", [escape(again)]);
-        self.hear(Advance::Shrunk(Bytes(find.input.len() as u64)));
+        self.0.set_message(Bytes(find.input.len() as u64).to_string());
         self.show("{spinner} shrinking: {msg}");
         self.0.suspend(|| {
             print(&format!("{verdict} at {seed}, after {iterations} in {time}\n{again}"))
@@ -175,10 +175,4 @@ fn method(size: usize, shrunk: &Shrunk) -> String {
     };
     let (runs, time) = (count(shrunk.runs, "run"), Time(shrunk.time));
     format!("Shrunk from {before} to {after} {how}, with {runs} in {time}")
-}
-
-pub fn cause(problem: &Problem, case: &Case, result: &CaseResult, finding: &str) -> Result<()> {
-    let (problem, case) = (problem.id.clone(), case.name.clone());
-    let result = CaseResult { problem, case, ..result.clone() };
-    print(&Human::default().hear(Event::Diagnosed(&result, finding)).unwrap_or_default())
 }

@@ -2,11 +2,16 @@
 
 pub mod build;
 mod checker;
+mod context;
 pub mod generate;
 pub mod judge;
+pub mod plan;
 pub mod pool;
+mod score;
 pub mod shard;
 pub mod stress;
 pub mod tools;
 pub mod verify;
 pub mod watch;
+
+pub use context::Context;

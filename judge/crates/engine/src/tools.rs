@@ -1,5 +1,8 @@
 //! The programs that make a case: generator, validators and reference. Their failure is an error.
 
+use crate::checker;
+use crate::context::Context;
+use crate::plan::Job;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -7,9 +10,9 @@ use judge_check::TestFile;
 use judge_model::{
     Case, Error, Limits, Problem, Program, Protocol, Result, Source, Submission, Verdict,
 };
-use judge_process::{Budget, Cancel, Execution, Launcher};
+use judge_process::{Budget, Execution, Launcher};
 
-use crate::build::{Builder, Built, Profile, Target};
+use crate::build::{Built, Profile, Target};
 
 /// The files that replace a problem's own tools.
 #[derive(Default)]
@@ -20,21 +23,25 @@ pub struct GivenTools {
 }
 
 impl GivenTools {
-    pub fn sources(&self, problem: &Problem) -> Result<Sources> {
+    /// The tools that make cases for `job`. The solution under test is never the reference.
+    pub fn sources(&self, job: &Job) -> Result<Sources> {
+        let problem = &job.problem;
         let given = |role, path: &Option<PathBuf>| {
             path.as_deref().map(|path| judge_load::existing(role, path)).transpose()
         };
-        Ok(Sources {
+        let real = |source: &Source| source.path()?.canonicalize().ok();
+        let tested = job.solutions.first().map(|it| &it.solution).or(problem.solution.as_ref());
+        // A package's rules may have made the source a copy of the file that the name is the path of.
+        let paths = tested.iter().flat_map(|it| [real(&it.source), real(&Source::file(&it.name))]);
+        let tested: Vec<PathBuf> = paths.flatten().collect();
+        let is_tested = |source: &Source| real(source).is_some_and(|it| tested.contains(&it));
+        let mut sources = Sources {
             generator: given("generator", &self.generator)?.or(problem.generator.clone()),
-            reference: given("reference", &self.reference)?.or_else(|| own_reference(problem)),
+            reference: given("reference", &self.reference)?
+                .or_else(|| own_reference(problem, is_tested)),
             validators: given("validator", &self.validator)?
                 .map_or_else(|| problem.validators.clone(), |validator| vec![validator]),
-        })
-    }
-
-    /// As [`GivenTools::sources`], for a command that saves what the reference prints as an answer.
-    pub fn for_answers(&self, problem: &Problem) -> Result<Sources> {
-        let mut sources = self.sources(problem)?;
+        };
         if problem.judging.interactor.is_some() {
             if self.reference.is_some() {
                 let cause =
@@ -43,12 +50,10 @@ impl GivenTools {
             }
             sources.reference = None;
         }
-        let real = |source: &Source| source.path()?.canonicalize().ok();
-        let tested = problem.solution.as_ref().and_then(|solution| real(&solution.source));
         match &sources.reference {
-            Some(reference) if tested.is_some() && real(reference) == tested => Err(Error::new(
-                format!("{reference} is the solution under test, so it is no reference"),
-            )
+            Some(reference) if is_tested(reference) => Err(Error::new(format!(
+                "{reference} is the solution under test, so it is no reference"
+            ))
             .help("give another program; `judge add --from-solution` takes one answer from it")),
             _ => Ok(sources),
         }
@@ -57,7 +62,7 @@ impl GivenTools {
 
 /// The submission named `brute` or `reference`, or else the first that is filed as accepted.
 /// It may be filed as too slow or too large, but not as wrong.
-fn own_reference(problem: &Problem) -> Option<Source> {
+fn own_reference(problem: &Problem, is_tested: impl Fn(&Source) -> bool) -> Option<Source> {
     let named = |submission: &&Submission| {
         let stem = Path::new(&submission.solution.name).file_stem().unwrap_or_default();
         stem.eq_ignore_ascii_case("brute") || stem.eq_ignore_ascii_case("reference")
@@ -67,7 +72,8 @@ fn own_reference(problem: &Problem) -> Option<Source> {
         submission.solution.name.starts_with("partially_accepted/")
             || submission.rules.iter().any(|rule| rule.required.contains(&Verdict::WrongAnswer))
     };
-    let all = || problem.submissions.iter().filter(|submission| !is_wrong(submission));
+    let all =
+        || problem.submissions.iter().filter(|it| !is_wrong(it) && !is_tested(&it.solution.source));
     all().find(named).or_else(|| all().find(accepted)).map(|found| found.solution.source.clone())
 }
 
@@ -90,18 +96,16 @@ pub struct Sources {
 
 impl Sources {
     /// Builds the tools, and the `others` along with them, which are handed back in order.
-    pub fn build(
+    pub fn build<'a>(
         &self,
-        problem: &Problem,
-        builder: &Builder,
+        problem: &'a Problem,
         others: &[Target],
-        cancel: &Cancel,
-    ) -> Result<(Tools, Vec<Built>)> {
+        context: Context,
+    ) -> Result<(Tools<'a>, Vec<Built>)> {
         let sources = self.generator.iter().chain(&self.reference).chain(&self.validators);
         let mut targets = others.to_vec();
         targets.extend(sources.map(|source| (source.clone(), Profile::Release)));
-        let mut built = builder.build_each(&targets, &crate::pool::Pool::new(None)?, cancel);
-        cancel.check()?;
+        let mut built = context.build(&targets)?;
 
         let mut programs = built.split_off(others.len()).into_iter();
         let mut tool = |role, source: &Source| {
@@ -114,47 +118,50 @@ impl Sources {
             reference: self.reference.as_ref().map(|it| tool("reference", it)).transpose()?,
             validators: (self.validators.iter().map(|it| tool("validator", it)))
                 .collect::<Result<_>>()?,
-            protocol: problem.judging.protocol,
-            blank_case: problem.blank_case.clone(),
+            problem,
         };
         Ok((tools, built))
     }
 }
 
-pub struct Tools {
+pub struct Tools<'a> {
     pub generator: Option<Tool>,
     pub reference: Option<Tool>,
     pub validators: Vec<Tool>,
-    protocol: Protocol,
-    blank_case: Case,
+    problem: &'a Problem,
 }
 
-impl Tools {
-    /// Why `input` is invalid, or `None` if every validator accepts it.
-    pub fn validate(&self, launcher: &mut Launcher, input: &Path) -> Result<Option<String>> {
-        self.validate_with(launcher, input, &self.blank_case)
-    }
-
-    /// As [`Tools::validate`], with the arguments and the files of `case`.
-    pub fn validate_with(
-        &self,
-        launcher: &mut Launcher,
-        input: &Path,
-        case: &Case,
-    ) -> Result<Option<String>> {
+impl Tools<'_> {
+    /// Why the case's input is invalid, or `None` if every validator accepts it.
+    pub fn validate(&self, launcher: &mut Launcher, case: &Case) -> Result<Option<String>> {
         for (index, validator) in self.validators.iter().enumerate() {
-            let args = case.validator_args.get(index).into_iter().flatten();
-            let execution = validator.execution().args(args).with_files(case.files.as_ref());
+            let args = self.problem.settings_of(case).validator_args.get(index);
+            let run = launcher
+                .run(&on_case(validator, launcher, case)?.args(args.into_iter().flatten()))?;
+            let is_grammar = validator.source.is_grammar();
             let protocol =
-                if validator.source.is_grammar() { Protocol::Testlib } else { self.protocol };
-            let complaint = crate::checker::validate(launcher, &execution, protocol, input)
-                .map_err(|error| error.at(&validator.source))?;
+                if is_grammar { Protocol::Testlib } else { self.problem.judging.protocol };
+            let complaint =
+                checker::complaint(&run, protocol).map_err(|it| it.at(&validator.source))?;
             if let Some(complaint) = complaint {
-                return Ok(Some(complaint.replacen("the validator", &validator.to_string(), 1)));
+                return Ok(Some(format!("{validator} {complaint}")));
             }
         }
         Ok(None)
     }
+
+    /// What the reference prints, if there is one. It is given all that a solution would be.
+    pub fn answer(&self, launcher: &mut Launcher, case: &Case) -> Result<Option<Vec<u8>>> {
+        let Some(reference) = &self.reference else { return Ok(None) };
+        let args = &self.problem.settings_of(case).solution_args;
+        reference.output(launcher, &on_case(reference, launcher, case)?.args(args)).map(Some)
+    }
+}
+
+fn on_case(tool: &Tool, launcher: &Launcher, case: &Case) -> Result<Execution> {
+    let copy = launcher.scratch().join("tool-input");
+    let input = TestFile::open(&case.input, &copy)?.without_bom(&copy)?;
+    Ok(tool.execution().with_files(case.files.as_ref()).reading(input.path))
 }
 
 pub struct Tool {
@@ -174,13 +181,6 @@ impl Tool {
     pub fn generate(&self, launcher: &mut Launcher, seed: u64) -> Result<Vec<u8>> {
         let execution = self.execution().args([seed.to_string()]);
         self.output(launcher, &execution).map_err(|error| error.at(format!("seed {seed}")))
-    }
-
-    /// What a reference prints for `input`.
-    pub fn answer(&self, launcher: &mut Launcher, input: &Path) -> Result<Vec<u8>> {
-        let copy = launcher.scratch().join("answered");
-        let input = TestFile::open(input, &copy)?.without_bom(&copy)?;
-        self.output(launcher, &self.execution().reading(input.path))
     }
 
     /// What it prints in a run that ends well. `execution` starts as [`Tool::execution`].

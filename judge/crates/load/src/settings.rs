@@ -48,8 +48,8 @@ impl Settings {
         limits.output = self.output_limit.map(|limit| limit.0).or(limits.output);
 
         let judging = &mut problem.judging;
-        let of_cases = problem.cases.iter_mut().filter_map(|case| case.comparison.as_mut());
-        for comparison in of_cases.chain([&mut judging.comparison]) {
+        let of_cases = problem.cases.iter_mut().filter_map(|case| case.settings.as_mut());
+        for comparison in of_cases.chain([&mut judging.defaults]).map(|it| &mut it.comparison) {
             comparison.mode = self.compare.unwrap_or(comparison.mode);
             comparison.ignore_case = self.ignore_case.unwrap_or(comparison.ignore_case);
             comparison.tolerance =

@@ -93,6 +93,14 @@ impl Workspace {
         self.root.join("solutions/src/bin").join(format!("{id}.rs"))
     }
 
+    /// What a new solution starts as.
+    pub fn template(&self) -> Result<String> {
+        match &self.config.template {
+            Some(template) => crate::read_text(&self.root.join(template)),
+            None => Ok(include_str!("../templates/solution.rs").to_owned()),
+        }
+    }
+
     pub fn problem_folder(&self, id: &str) -> PathBuf {
         self.root.join("problems").join(id)
     }

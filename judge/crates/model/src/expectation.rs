@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, CaseResult, Solution, Verdict};
+use super::{Case, Solution, Verdict};
 
 pub type Verdicts = BTreeSet<Verdict>;
 
@@ -114,27 +114,6 @@ impl Rule {
         Self { score: Some(ExpectedScore::Full), ..Self::new(&[], &[]) }
     }
 
-    pub fn covers(&self, case: &str) -> bool {
-        self.scope.as_ref().is_none_or(|scope| scope.cases.iter().any(|own| own == case))
-    }
-
-    pub fn within<'a>(&self, results: &'a [CaseResult]) -> impl Iterator<Item = &'a CaseResult> {
-        results.iter().filter(|result| self.covers(&result.case))
-    }
-
-    /// Never `Implied`.
-    pub fn timing_role(&self) -> TimingRole {
-        let may_be_slow = self.permitted.is_empty() || self.permitted.contains(&Verdict::TimeLimit);
-        match self.timing {
-            TimingRole::Implied if !may_be_slow => TimingRole::Lower,
-            TimingRole::Implied if self.required.iter().eq(&[Verdict::TimeLimit]) => {
-                TimingRole::Upper
-            }
-            TimingRole::Implied => TimingRole::Neither,
-            stated => stated,
-        }
-    }
-
     /// What a folder of `submissions/` asks, if its name is known.
     pub fn of_folder(folder: &str, edition: Edition) -> Option<Self> {
         let rule = |required: &[&str], tolerated: &[&str]| {
@@ -201,17 +180,8 @@ pub struct Timing {
     pub accepted_factor: f64,
     /// A submission that is too slow should take more than the limit times this.
     pub slow_factor: f64,
-    #[serde(rename = "resolution_ms", with = "super::outcome::millis")]
+    #[serde(rename = "resolution_ms", with = "super::units::millis")]
     pub resolution: Duration,
-}
-
-impl Timing {
-    /// The limit that is derived from the slowest run that must keep it.
-    pub fn limit_for(&self, slowest: Duration) -> Duration {
-        let step = self.resolution.max(Duration::from_millis(1));
-        let steps = slowest.as_nanos() as f64 * self.accepted_factor / step.as_nanos() as f64;
-        step.saturating_mul((steps.ceil() as u32).max(1))
-    }
 }
 
 impl Default for Timing {

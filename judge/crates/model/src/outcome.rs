@@ -1,12 +1,11 @@
-//! What judging found. The JSON report is these types, so a field is never renamed or removed,
-//! and a new one needs a default.
+//! What came of one solution, and of one case. These types are part of the JSON report.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bytes, CaseScore, Group, Score, Shard, Verification};
+use super::units::{kib, millis};
+use super::{Bytes, CaseScore, Group, Score};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Verdict {
@@ -57,35 +56,6 @@ pub enum Status {
     Interrupted = 130,
 }
 
-/// What the engine tells a listener.
-#[derive(Debug, Clone, Copy)]
-pub enum Event<'a> {
-    /// Judging begins.
-    Planned(&'a [Subject]),
-    Judged(&'a CaseResult),
-    /// No more of this subject's cases will run. Subjects and results come in the planned order.
-    Finished(&'a Subject, &'a [CaseResult]),
-    /// A closer look at a failure that has been reported already.
-    Diagnosed(&'a CaseResult, &'a str),
-    /// The cases are judged, and `verify` goes on to this.
-    Step(&'a str),
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Report {
-    pub version: u32,
-    pub results: Vec<CaseResult>,
-    #[serde(default)]
-    pub solutions: Vec<Subject>,
-    /// From `verify`, one for each problem. They, and not the verdicts, then decide the status.
-    #[serde(default, rename = "audits", skip_serializing_if = "Vec::is_empty")]
-    pub verifications: Vec<Verification>,
-    pub summary: Summary,
-    /// Set if this is only a part of a run.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shard: Option<Shard>,
-}
-
 /// One solution of one problem.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Subject {
@@ -106,20 +76,8 @@ pub struct Subject {
     /// The root of the problem's groups, if it has scores.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub groups: Option<Group>,
-    /// `Report::new` works it out from `groups` and the results.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<Score>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Summary {
-    pub total: usize,
-    pub passed: usize,
-    pub failed: usize,
-    /// Cases that `--fail-fast` or an interrupt kept from running.
-    pub skipped: usize,
-    pub verdicts: BTreeMap<Verdict, usize>,
-    pub interrupted: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -136,6 +94,9 @@ pub struct CaseResult {
     pub memory: Bytes,
     /// What happened, on the first line. Each further line is a hint.
     pub message: String,
+    /// What kind of TLE or RE it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
     /// What the checker gave it. With WA, the output is valid but earns less than the full score.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<CaseScore>,
@@ -152,6 +113,33 @@ pub struct CaseResult {
     /// What a closer look found. It is the last hint of `message` too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub diagnosis: Option<String>,
+}
+
+/// A solution with its results.
+pub type Entry<'a> = (&'a Subject, &'a [CaseResult]);
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Reason {
+    Computing,
+    Waiting,
+    Panic(Panic),
+    /// `exception` is the type of an uncaught one.
+    Exit {
+        status: i32,
+        exception: Option<String>,
+    },
+    Signal {
+        signal: i32,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Panic {
+    pub message: String,
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
 }
 
 /// CPU times over the runs of `--repeat`.
@@ -225,6 +213,7 @@ impl CaseResult {
             wall: Duration::ZERO,
             memory: Bytes(0),
             message: message.into(),
+            reason: None,
             score: None,
             warnings: Vec::new(),
             reused: false,
@@ -266,94 +255,16 @@ impl CaseResult {
         self.message.push_str(hint);
     }
 
+    /// Sets or removes the diagnosis, together with its copy at the end of the message.
+    pub fn set_diagnosis(&mut self, diagnosis: Option<String>) {
+        let copy = self.diagnosis.as_ref().map_or(0, |old| old.len() + 1);
+        let end = self.message.len().saturating_sub(copy);
+        self.message = self.message.get(..end).unwrap_or(&self.message).to_owned();
+        diagnosis.iter().for_each(|new| self.add_hint(new));
+        self.diagnosis = diagnosis;
+    }
+
     pub fn details(&mut self) -> &mut Details {
         self.details.get_or_insert_default()
-    }
-}
-
-impl Report {
-    pub const VERSION: u32 = 1;
-
-    /// `results` holds the results of each of `solutions` in turn.
-    pub fn new(solutions: Vec<Subject>, results: Vec<CaseResult>, interrupted: bool) -> Self {
-        let mut verdicts = BTreeMap::new();
-        for result in &results {
-            *verdicts.entry(result.verdict).or_default() += 1;
-        }
-        let planned: usize = solutions.iter().map(|subject| subject.cases).sum();
-        let total = results.len();
-        let passed = verdicts.get(&Verdict::Accepted).copied().unwrap_or(0);
-        let skipped = planned.saturating_sub(total);
-        let summary =
-            Summary { total, passed, failed: total - passed, skipped, verdicts, interrupted };
-        let (version, verifications) = (Self::VERSION, Vec::new());
-        let mut report = Self { version, results, solutions, verifications, summary, shard: None };
-        let scores: Vec<Option<Score>> = report
-            .by_subject()
-            .map(|(subject, results)| Some(subject.groups.as_ref()?.score(results)))
-            .collect();
-        for (subject, score) in report.solutions.iter_mut().zip(scores) {
-            subject.score = score;
-        }
-        report
-    }
-
-    /// Each subject with its results.
-    pub fn by_subject(&self) -> impl Iterator<Item = (&Subject, &[CaseResult])> {
-        let mut rest = self.results.as_slice();
-        self.solutions.iter().map(move |subject| {
-            let own =
-                |r: &&CaseResult| r.problem == subject.problem && r.solution == subject.solution;
-            let results;
-            (results, rest) = rest.split_at(rest.iter().take_while(own).count());
-            (subject, results)
-        })
-    }
-
-    pub fn status(&self) -> Status {
-        let unbuilt = self.solutions.iter().any(|subject| subject.build_message.is_some());
-        let partial = self.solutions.iter().any(|subject| subject.partial_score().is_some());
-        if self.summary.interrupted {
-            Status::Interrupted
-        } else if let Some(status) = self.verifications.iter().map(Verification::status).max() {
-            status
-        } else if self.summary.verdicts.contains_key(&Verdict::JudgeError) {
-            Status::Trouble
-        } else if self.summary.failed > 0 || unbuilt || partial {
-            Status::Failed
-        } else {
-            Status::Passed
-        }
-    }
-}
-
-/// Whole milliseconds, rounded up so that a time over a limit never reads as equal to it.
-pub(super) mod millis {
-    use serde::{Deserialize, Deserializer, Serializer};
-    use std::time::Duration;
-
-    pub fn whole(time: Duration) -> u64 {
-        time.as_micros().div_ceil(1000) as u64
-    }
-
-    pub fn serialize<S: Serializer>(time: &Duration, to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_u64(whole(*time))
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
-        u64::deserialize(from).map(Duration::from_millis)
-    }
-}
-
-mod kib {
-    use super::Bytes;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<S: Serializer>(size: &Bytes, to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_u64(size.as_kib())
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Bytes, D::Error> {
-        u64::deserialize(from).map(Bytes::kib)
     }
 }

@@ -6,8 +6,7 @@ use std::path::PathBuf;
 
 use super::{Bytes, Source};
 
-/// How to make the files that a package leaves out. Until it has been followed, the paths of those
-/// files lead nowhere.
+/// How to generate a package's tests. Planning does that, so every file of a plan exists.
 #[derive(Debug, Clone, Default)]
 pub struct Recipe {
     /// By case. Any other input is in the package.

@@ -33,14 +33,16 @@ pub struct Problem {
     pub package: Option<PathBuf>,
     pub recipe: Option<Recipe>,
     pub terms: Terms,
-    /// The arguments for an input that is none of the cases, such as a generated one.
-    pub blank_case: Case,
 }
 
 impl Problem {
     /// Whether nothing but an answer file can judge an output.
     pub fn needs_answers(&self) -> bool {
         self.judging.checkers.is_empty() && self.judging.interactor.is_none()
+    }
+
+    pub fn settings_of<'a>(&'a self, case: &'a Case) -> &'a CaseSettings {
+        case.settings.as_ref().unwrap_or(&self.judging.defaults)
     }
 }
 
@@ -49,15 +51,21 @@ pub struct Case {
     pub name: String,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
-    /// Replaces the problem's comparison for this case.
-    pub comparison: Option<Comparison>,
+    /// A folder whose files the solution and the validators find in their working folder.
+    pub files: Option<PathBuf>,
+    /// In place of the problem's defaults.
+    pub settings: Option<CaseSettings>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct CaseSettings {
+    /// Used when there is no checker and no interactor.
+    pub comparison: Comparison,
     /// Further arguments for the checker or interactor.
     pub checker_args: Vec<String>,
     pub solution_args: Vec<String>,
     /// Arguments for each of the problem's validators in turn. Those left out get none.
     pub validator_args: Vec<Vec<String>>,
-    /// A folder whose files the solution and the validators find in their working folder.
-    pub files: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -102,8 +110,8 @@ impl Limits {
 /// What decides whether an output is right.
 #[derive(Debug, Clone)]
 pub struct Judging {
-    /// Used when there is no checker and no interactor.
-    pub comparison: Comparison,
+    /// For a case with no settings of its own, such as a generated one.
+    pub defaults: CaseSettings,
     /// Every one must accept.
     pub checkers: Vec<Source>,
     pub interactor: Option<Source>,
@@ -116,7 +124,7 @@ pub struct Judging {
 impl Default for Judging {
     fn default() -> Self {
         Self {
-            comparison: Comparison::default(),
+            defaults: CaseSettings::default(),
             checkers: Vec::new(),
             interactor: None,
             protocol: Protocol::default(),

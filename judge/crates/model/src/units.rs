@@ -175,6 +175,37 @@ pub fn count<N: fmt::Display + PartialEq + From<u8>>(number: N, noun: &str) -> S
     format!("{number} {noun}{ending}")
 }
 
+/// Whole milliseconds, rounded up so that a time over a limit never reads as equal to it.
+pub mod millis {
+    use serde::{Deserialize, Deserializer, Serializer};
+    use std::time::Duration;
+
+    pub fn whole(time: Duration) -> u64 {
+        time.as_micros().div_ceil(1000) as u64
+    }
+
+    pub fn serialize<S: Serializer>(time: &Duration, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_u64(whole(*time))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
+        u64::deserialize(from).map(Duration::from_millis)
+    }
+}
+
+pub(crate) mod kib {
+    use super::Bytes;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(size: &Bytes, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_u64(size.as_kib())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Bytes, D::Error> {
+        u64::deserialize(from).map(Bytes::kib)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -68,6 +68,13 @@ pub struct Run {
 }
 
 impl Run {
+    /// Stands for a program that gave an output at no cost.
+    pub fn having_printed(printed: Bytes) -> Self {
+        let (ending, stderr) = (Ending::Exited(0), Stderr::default());
+        let ([cpu, wall, excused, ended_at], [memory, stack]) = Default::default();
+        Self { ending, cpu, wall, excused, memory, stack, ended_at, printed, stderr }
+    }
+
     pub fn succeeded(&self) -> bool {
         self.ending == Ending::Exited(0)
     }

@@ -11,7 +11,7 @@ use judge_remote::extension::Parcel;
 use judge_remote::judges::{self, Domjudge, Kattis};
 use judge_remote::{Destination, Handover};
 
-use super::Args;
+use super::args::Args;
 use super::rehearse::Candidate;
 use crate::commands::ask::confirm;
 use crate::report;

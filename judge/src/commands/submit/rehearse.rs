@@ -1,21 +1,22 @@
 //! Makes the one file that will be sent, and judges that file and nothing else.
 
+use crate::commands::rerun::own_name;
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::commands::engine::Engine;
 use judge_bundle::{Bundle, Unbundled};
 use judge_engine::build::{self, Builder};
-use judge_engine::judge::{self, Job, Options};
+use judge_engine::plan::{Draft, PlannedSolution};
+use judge_engine::{Context, judge};
 use judge_load::{Digest, store};
 use judge_model::text::{self, quote, shown};
 use judge_model::{
-    Error, Event, FileContext, Files, OnlineJudge, Problem, Result, Solution, Source, Status,
+    Error, FileContext, Files, OnlineJudge, Problem, Result, Solution, Source, Status,
 };
-use judge_process::Cancel;
 use judge_remote::SourceFile;
 
-use crate::commands::own_name;
 use crate::report::{self, Format, Reporter};
 
 pub struct Candidate {
@@ -33,8 +34,9 @@ impl Candidate {
         problem: &Problem,
         substitute: Option<&Path>,
         judge: &OnlineJudge,
-        builder: &Builder,
+        context: Context,
     ) -> Result<Self, Unbundled> {
+        let builder = context.builder;
         let origin = origin(problem, substitute)?;
         let path = origin.path().filter(|path| path.is_file()).ok_or_else(|| {
             Error::new(format!("{origin} is not a file, and online judges take one"))
@@ -47,7 +49,7 @@ impl Candidate {
         let (name, content, bundle) = match language {
             "rust" if !judge.has_rust => return Err(no_rust(problem, judge, builder).into()),
             "rust" => {
-                let bundle = crate::commands::bundle::make(&origin, judge, builder)?;
+                let bundle = crate::commands::bundle::make(&origin, judge, context)?;
                 ("main.rs".to_owned(), bundle.text.clone().into_bytes(), Some(bundle))
             }
             _ => (portable_name(path, language), read_within_limit(path, judge)?, None),
@@ -67,14 +69,16 @@ impl Candidate {
     }
 
     /// Runs the file on every case, and prints the report.
-    pub fn judge(&self, mut problem: Problem, mut builder: Builder) -> Result<Status> {
+    pub fn judge(&self, mut draft: Draft, mut engine: Engine) -> Result<Status> {
+        let job = &mut draft.0.jobs[0];
+        let problem = Arc::make_mut(&mut job.problem);
         if problem.cases.is_empty() {
             let id = quote(&problem.id);
             report::warn(&format!("`{id}` has no cases: add one with `{} add {id}`", own_name()));
             return Ok(Status::Trouble);
         }
         // The online judge has none of the workspace's headers, but the checker still needs them.
-        let include = std::mem::take(&mut builder.include);
+        let include = std::mem::take(&mut engine.builder.include);
         for tool in problem.judging.checkers.iter_mut().chain(&mut problem.judging.interactor) {
             if let Source::Files(files) = tool {
                 files.include.extend(include.iter().cloned());
@@ -90,14 +94,11 @@ impl Candidate {
             rerun += &format!(" --solution {}", quote(&self.origin.to_string()));
         }
         let solution = Solution { name: shown(&self.file.path), source };
-        let jobs = [Job { problem: Arc::new(problem), solution, rerun: Some(rerun) }];
+        job.solutions.push(PlannedSolution { rerun: Some(rerun), ..solution.into() });
 
-        let mut reporter = Reporter::new(Format::Human);
-        let mut hear = |event: Event| reporter.hear(event);
-        let report =
-            judge::run(&jobs, &builder, Options::default(), &Cancel::default(), &mut hear)?;
-        reporter.finish(&report)?;
-        Ok(report.status())
+        let (plan, reporter) = (draft.finish(engine.context())?, Reporter::new(Format::Human));
+        let report = judge::run(&plan, engine.heard_by(&|event| reporter.hear(event)))?;
+        reporter.finish(&report)
     }
 }
 

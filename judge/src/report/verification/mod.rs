@@ -19,7 +19,11 @@ const WIDTH: usize = 80;
 /// Of the findings about inputs, which may be one a case, so many of each kind are shown.
 const LISTED: usize = 8;
 
-pub fn describe(report: &Report, verification: &Verification) -> String {
+pub fn describe(report: &Report) -> String {
+    report.verifications.iter().map(|verification| problem(report, verification)).collect()
+}
+
+fn problem(report: &Report, verification: &Verification) -> String {
     let entries = report.entries(&verification.problem);
     let mut about = count(verification.cases.len(), "case");
     if let Some((subject, _)) = entries.first() {

@@ -6,9 +6,10 @@
 use std::fs;
 
 use judge_model::{FileContext, Program, Result};
-use judge_process::Launcher;
+use judge_process::{Ending, Launcher};
 
-use super::{Call, Ruling};
+use super::call::{Call, Ruling};
+use super::score::Role;
 
 /// A number, so that a checker can read it, and one that is hardly ever right.
 const UNLIKELY_ANSWER: &str = "-987654321\n";
@@ -20,7 +21,8 @@ impl Call<'_> {
         launcher: &mut Launcher,
         checker: &Program,
     ) -> Result<Option<Ruling>> {
-        let first = self.check(launcher, checker);
+        let (run, stdout) = self.run(launcher, checker)?;
+        let first = self.ruling(Role::Checker, &run, &stdout);
         if let Ok(Ruling::Accepted(_) | Ruling::Scored(..)) = first {
             let answer = launcher.scratch().join("unlikely-answer");
             fs::write(&answer, UNLIKELY_ANSWER).on("write", &answer)?;
@@ -32,7 +34,7 @@ impl Call<'_> {
         match (first, Call { answer: self.output, ..*self }.check(launcher, checker)) {
             (Ok(rejected), Ok(Ruling::Rejected(_)) | Err(_)) => Ok(Some(rejected)),
             // Status 3 is testlib's for an answer that it cannot make sense of.
-            (Err(error), Err(_)) if !error.message.contains("with status 3") => Err(error),
+            (Err(error), Err(_)) if run.ending != Ending::Exited(3) => Err(error),
             _ => Ok(None),
         }
     }

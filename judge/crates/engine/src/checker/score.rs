@@ -7,7 +7,17 @@ use std::path::Path;
 use judge_check::number;
 use judge_model::{CaseScore, Error, FileContext, Result, text};
 
-use super::Role;
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Checker,
+    Interactor,
+}
+
+impl std::fmt::Display for Role {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(if *self == Self::Checker { "checker" } else { "interactor" })
+    }
+}
 
 /// From `score.txt` or `score_multiplier.txt`.
 pub fn of_kattis(role: Role, feedback: &Path) -> Result<Option<CaseScore>> {

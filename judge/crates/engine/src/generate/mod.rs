@@ -1,3 +1,4 @@
 //! Makes cases by running programs.
 
 pub mod package;
+pub mod seeds;

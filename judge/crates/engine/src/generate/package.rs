@@ -18,8 +18,9 @@ use judge_process::{Budget, Execution, Launcher};
 
 use crate::build::{Profile, Target};
 use crate::checker::{Call, Role, Ruling};
+use crate::context::Context;
 use crate::tools::Tool;
-use crate::verify::Context;
+use judge_model::Step;
 
 /// The machine may be slower than the setter's, so these only stop a runaway.
 const LIMITS: Limits = Limits {
@@ -28,50 +29,46 @@ const LIMITS: Limits = Limits {
     output: Some(Bytes::mib(4096)),
 };
 
-/// Gives each of the problem's cases its files. `on_work` hears of each file that was not kept.
-pub fn follow(problem: &mut Problem, context: Context, on_work: &(dyn Fn() + Sync)) -> Result<()> {
-    let Some(recipe) = problem.recipe.take() else { return Ok(()) };
-    let cache = Cache::new(context.builder.state());
-    let tools = build(problem, &recipe, context)?;
+/// `cases` with their files, which the problem's recipe makes if it has one.
+pub fn cases(problem: &mut Problem, cases: Vec<Case>, context: Context) -> Result<Vec<Case>> {
+    let Some(recipe) = problem.recipe.take() else { return Ok(cases) };
+    let (cache, once) = (Cache::new(context.builder.state()), std::sync::Once::new());
+    let on_work = &|| once.call_once(|| context.step(Step::GeneratingTests(problem.id.clone())));
     let interactor = problem.judging.interactor.as_ref();
+    let tools = build(&cases, interactor, &recipe, context)?;
     let maker = Maker { recipe: &recipe, tools, interactor, cache, context, on_work };
-
-    // The first failure is likely to be every case's.
-    let failure = std::sync::OnceLock::new();
-    let made = context.each(&problem.cases, |worker, case| {
-        let made = failure.get().is_none().then(|| maker.case(&mut worker.launcher, case))?;
-        made.map_err(|error| failure.set(error.at(format_args!("case {}", escape(&case.name)))))
-            .ok()
+    let cases = context.each(&cases, |worker, case| {
+        let place = format!("{}: case {}", escape(&problem.id), escape(&case.name));
+        maker.case(&mut worker.launcher, case).map_err(|error| error.at(place))
     })?;
-    if let Some(error) = failure.into_inner() {
-        return Err(error.at(escape(&problem.id)));
-    }
     for file in problem.probes.iter_mut().flat_map(Probe::files) {
         // One that cannot be read is for `verify` to report.
         if let Ok(converted) = maker.with_unix_lines(file) {
             *file = converted;
         }
     }
-    problem.cases = made.into_iter().flatten().collect();
-    Ok(())
+    Ok(cases)
 }
 
-/// Builds just the programs that the problem's cases need.
-fn build(problem: &Problem, recipe: &Recipe, context: Context) -> Result<HashMap<Source, Tool>> {
-    let generations = problem.cases.iter().filter_map(|case| recipe.inputs.get(&case.name));
+/// Builds just the programs that `cases` need.
+fn build(
+    cases: &[Case],
+    interactor: Option<&Source>,
+    recipe: &Recipe,
+    context: Context,
+) -> Result<HashMap<Source, Tool>> {
+    let generations = cases.iter().filter_map(|case| recipe.inputs.get(&case.name));
     let mut needed: Vec<(&str, &Source)> = Vec::new();
     for Generation { generator, .. } in generations {
         needed.extend(Some(("generator", generator)).filter(|it| !needed.contains(it)));
     }
-    if problem.cases.iter().any(|case| case.answer.is_none()) {
+    if cases.iter().any(|case| case.answer.is_none()) {
         needed.extend(recipe.solution.iter().map(|source| ("main solution", source)));
-        needed.extend(problem.judging.interactor.iter().map(|source| ("interactor", source)));
+        needed.extend(interactor.map(|source| ("interactor", source)));
     }
     let targets: Vec<Target> =
         needed.iter().map(|(_, it)| ((*it).clone(), Profile::Release)).collect();
-    let built =
-        context.builder.build_each(&targets, &crate::pool::Pool::new(None)?, context.cancel);
-    context.cancel.check()?;
+    let built = context.build(&targets)?;
     let mut tools = HashMap::new();
     for ((role, source), built) in needed.into_iter().zip(built) {
         let program = built.map_err(|failure| failure.into_error(role, source))?;
@@ -87,6 +84,7 @@ struct Maker<'a> {
     interactor: Option<&'a Source>,
     cache: Cache,
     context: Context<'a>,
+    /// Hears of each file that was not in the cache.
     on_work: &'a (dyn Fn() + Sync),
 }
 
@@ -174,7 +172,8 @@ impl Maker<'_> {
         input: &Path,
         output: &Path,
     ) -> Result<()> {
-        let (protocol, empty) = (Protocol::Testlib, Path::new("/dev/null"));
+        let (protocol, empty) = (Protocol::Testlib, &launcher.scratch().join("no-answer"));
+        TestFile::empty(empty)?;
         let call = Call {
             protocol,
             limits: &LIMITS,
@@ -185,7 +184,8 @@ impl Maker<'_> {
             feedback: empty,
         };
         File::create(output).on("write", output)?;
-        let partner = (&mut Launcher::new(self.context.cancel)?, &call.execution(interactor));
+        let partner =
+            (&mut *self.context.pool.launcher(self.context.cancel)?, &call.execution(interactor));
         let dialogue = judge_process::converse((launcher, execution), partner, |_| true)?;
         match call.ruling(Role::Interactor, &dialogue.interactor, &[])? {
             Ruling::Rejected(why) => {

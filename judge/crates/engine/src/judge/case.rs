@@ -7,48 +7,19 @@ use std::path::{Path, PathBuf};
 use judge_check::{Capture, Content, TestFile};
 use judge_load::Digest;
 use judge_model::{
-    Bytes, Case, CaseResult, Details, Error, FileContext, Problem, Program, Protocol, Result,
-    Verdict, text,
+    Bytes, Case, CaseResult, Details, Error, FileContext, Program, Protocol, Result, Verdict, text,
 };
-use judge_process::{Budget, Cancel, Ending, Execution, Launcher, Party, Run};
+use judge_process::{Budget, Cancel, Ending, Execution, Party, Run};
 
-use super::{Options, reasons, score, verdict};
-use crate::build::Profile;
+use super::setup::{Setup, Solver};
+use super::{reasons, verdict};
 use crate::checker::{Call, Role, Ruling};
-
-/// A problem with its programs built.
-#[derive(Clone)]
-pub struct Setup<'a> {
-    pub problem: &'a Problem,
-    pub solution: Program,
-    pub checkers: Vec<Program>,
-    pub interactor: Option<Program>,
-    /// Add hints to a failure.
-    pub diagnose: bool,
-    /// Keep the stderr of a pass too.
-    pub show_stderr: bool,
-}
-
-impl<'a> Setup<'a> {
-    /// `programs` are the solution, then the problem's checkers, then its interactor.
-    pub fn new(problem: &'a Problem, mut programs: Vec<Program>, options: Options) -> Self {
-        Self {
-            problem,
-            interactor: problem.judging.interactor.as_ref().and_then(|_| programs.pop()),
-            solution: programs.remove(0),
-            checkers: programs,
-            diagnose: options.diagnose,
-            show_stderr: options.profile == Profile::Debug,
-        }
-    }
-}
+use crate::pool::{Lent, Pool};
 
 /// Judges one case at a time.
-pub struct Worker {
-    pub launcher: Launcher,
-    /// For an interactor, started when the first one is needed.
-    partner: Option<Launcher>,
-    cancel: Cancel,
+pub struct Worker<'a> {
+    pub pool: &'a Pool,
+    pub launcher: Lent<'a>,
     /// If set, takes in every byte that solutions print.
     pub printed: Option<Digest>,
 }
@@ -72,23 +43,14 @@ struct Seen {
     details: Details,
 }
 
-impl Worker {
-    pub fn new(cancel: &Cancel) -> Result<Self> {
-        Ok(Self {
-            launcher: Launcher::new(cancel)?,
-            partner: None,
-            cancel: cancel.clone(),
-            printed: None,
-        })
+impl<'a> Worker<'a> {
+    pub fn new(pool: &'a Pool, cancel: &Cancel) -> Result<Self> {
+        Ok(Self { pool, launcher: pool.launcher(cancel)?, printed: None })
     }
 
-    pub fn cancelled(&self) -> bool {
-        self.cancel.is_set()
-    }
-
-    /// The judge's own trouble is JE. So is a cancelled run, which the caller must drop.
-    pub fn judge(&mut self, setup: &Setup, case: &Case) -> CaseResult {
-        self.try_judge(setup, case).unwrap_or_else(|error| trouble(&case.name, &error))
+    /// An error is the judge's own trouble, or a cancellation. The caller holds a slot.
+    pub fn judge(&mut self, setup: &Setup, case: &Case) -> Result<CaseResult> {
+        self.try_judge(setup, case).inspect_err(|_| self.launcher.is_sound = false)
     }
 
     fn try_judge(&mut self, setup: &Setup, case: &Case) -> Result<CaseResult> {
@@ -118,16 +80,14 @@ impl Worker {
             let call = Call {
                 protocol: judging.protocol,
                 limits: &judging.tool_limits,
-                args: &case.checker_args,
+                args: &setup.problem.settings_of(case).checker_args,
                 input: &input.path,
                 output: &output,
                 answer: answer.as_ref().map_or(&answer_copy, |answer| &answer.path),
                 feedback: &feedback,
             };
-            let output_limit = setup
-                .problem
-                .limits
-                .output_for(answer.as_ref().map_or(Bytes(0), |answer| answer.size));
+            let output_limit =
+                setup.limits.output_for(answer.as_ref().map_or(Bytes(0), |answer| answer.size));
             let pass =
                 Pass { setup, case, input: &input, answer: answer.as_ref(), call, output_limit };
             let seen = match &setup.interactor {
@@ -159,7 +119,7 @@ impl Worker {
                         "the {role} rejected the output, but wrote nextpass.in"
                     )));
                 }
-                _ => return score::settle(result, setup.problem),
+                _ => return setup.worths.settle(result, judging.protocol),
             }
             (source, earlier) = (&next_input, Some(result));
         }
@@ -173,11 +133,20 @@ impl Worker {
     fn run(&mut self, pass: &Pass) -> Result<Seen> {
         let compared = pass.answer.filter(|_| pass.setup.checkers.is_empty());
         let mut capture = Capture::new(compared, pass.rules().mode, pass.call.output);
-        let execution = pass.execution().reading(&pass.input.path);
-        let run = self.launcher.stream(&execution, &mut |bytes| {
-            self.printed.iter_mut().for_each(|digest| digest.update(bytes));
-            capture.push(bytes)
-        })?;
+        let run = match &pass.setup.solver {
+            Solver::Program(solution) => {
+                let execution = pass.execution(solution).reading(&pass.input.path);
+                self.launcher.stream(&execution, &mut |bytes| {
+                    self.printed.iter_mut().for_each(|digest| digest.update(bytes));
+                    capture.push(bytes)
+                })?
+            }
+            Solver::File(file) => {
+                let output = fs::read(file).on("read", file)?;
+                capture.push(&output)?;
+                Run::having_printed(Bytes(output.len() as u64))
+            }
+        };
         let mut seen = Seen::new(run);
         if pass.fault(&seen.run).is_some() {
             if pass.setup.diagnose && capture.equals_answer() {
@@ -223,27 +192,29 @@ impl Worker {
     }
 
     fn interact(&mut self, pass: &Pass, interactor: &Program) -> Result<Seen> {
-        let partner = match &mut self.partner {
-            Some(partner) => partner,
-            None => self.partner.insert(Launcher::new(&self.cancel)?),
+        let (protocol, mut interactor) = (pass.call.protocol, pass.call.execution(interactor));
+        TestFile::empty(pass.call.output)?;
+        let solution = match &pass.setup.solver {
+            Solver::Program(solution) => pass.execution(solution),
+            Solver::File(file) => {
+                let run = self.launcher.run(&interactor.reading(file))?;
+                return self.rule(pass, Seen::new(Run::having_printed(Bytes(0))), &run, false);
+            }
         };
-        let (solution, protocol) = (pass.execution(), pass.call.protocol);
-        let mut interactor = pass.call.execution(interactor);
+        let mut partner = self.pool.launcher(&self.launcher.cancel)?;
         // It must outlast a solution that asks for ever, or says nothing, so that one gets its TLE.
         interactor.budget.cpu += solution.budget.cpu * 4;
         interactor.budget.wall = interactor.budget.cpu + solution.budget.wall * 2;
-        TestFile::empty(pass.call.output)?;
         // From 7 up, a testlib interactor's status goes with a score.
         let scores = protocol == Protocol::Testlib && pass.setup.problem.scoring.is_some();
         let accepts = |ending| {
             crate::checker::accepts(protocol, ending)
                 || (scores && matches!(ending, Ending::Exited(7..)))
         };
-        let dialogue = judge_process::converse(
-            (&mut self.launcher, &solution),
-            (partner, &interactor),
-            accepts,
-        )?;
+        let parties = ((&mut *self.launcher, &solution), (&mut *partner, &interactor));
+        let dialogue = judge_process::converse(parties.0, parties.1, accepts);
+        partner.is_sound = dialogue.is_ok();
+        let dialogue = dialogue?;
 
         let mut seen = Seen::new(dialogue.solution);
         seen.details.conversation = conversation(&dialogue.transcript);
@@ -251,16 +222,21 @@ impl Worker {
         if dialogue.first == Party::Solution && pass.fault(&seen.run).is_some() {
             return Ok(seen);
         }
-        match pass.call.ruling(Role::Interactor, &dialogue.interactor, &[])? {
+        self.rule(pass, seen, &dialogue.interactor, dialogue.first == Party::Interactor)
+    }
+
+    /// Adds the ruling of an interactor, which may have ended `first`.
+    fn rule(&mut self, pass: &Pass, mut seen: Seen, interactor: &Run, first: bool) -> Result<Seen> {
+        match pass.call.ruling(Role::Interactor, interactor, &[])? {
             Ruling::Rejected(message) => {
                 seen.ruling = Some(rejection(Role::Interactor, &message));
-                seen.rejected_first = dialogue.first == Party::Interactor;
+                seen.rejected_first = first;
             }
             Ruling::Scored(_, message) if seen.run.ending == Ending::Dismissed => {
                 seen.ruling = Some(rejection(Role::Interactor, &message));
                 seen.rejected_first = true;
             }
-            scored @ Ruling::Scored(..) if protocol == Protocol::Testlib => {
+            scored @ Ruling::Scored(..) if pass.call.protocol == Protocol::Testlib => {
                 seen.ruling = Some(scored)
             }
             accepted => {
@@ -303,18 +279,19 @@ impl Seen {
 }
 
 impl Pass<'_> {
-    fn execution(&self) -> Execution {
-        let budget = Budget::solution(&self.setup.problem.limits, self.output_limit);
-        let execution = Execution::new(&self.setup.solution, budget);
-        execution.args(&self.case.solution_args).with_files(self.case.files.as_ref())
+    fn execution(&self, solution: &Program) -> Execution {
+        let budget = Budget::solution(&self.setup.limits, self.output_limit);
+        let execution = Execution::new(solution, budget);
+        let args = &self.setup.problem.settings_of(self.case).solution_args;
+        execution.args(args).with_files(self.case.files.as_ref())
     }
 
     fn fault(&self, run: &Run) -> Option<Verdict> {
-        verdict::fault(run, &self.setup.problem.limits, self.output_limit)
+        verdict::fault(run, &self.setup.limits, self.output_limit)
     }
 
     fn rules(&self) -> judge_model::Comparison {
-        self.case.comparison.unwrap_or(self.setup.problem.judging.comparison)
+        self.setup.problem.settings_of(self.case).comparison
     }
 
     fn compare(&self, output: Content, answer_file: &TestFile, seen: &mut Seen) -> Result<()> {
@@ -340,7 +317,7 @@ impl Pass<'_> {
     }
 
     fn conclude(&self, mut seen: Seen) -> Result<CaseResult> {
-        let (limits, run) = (&self.setup.problem.limits, &seen.run);
+        let (limits, run) = (&self.setup.limits, &seen.run);
         let verdict = verdict::decide(
             run,
             limits,
@@ -352,18 +329,20 @@ impl Pass<'_> {
             Some(Ruling::Scored(given, _)) => Some(given),
             _ => None,
         };
+        let reason = reasons::reason(verdict, run, limits);
         let message = match (verdict, seen.ruling) {
             (Verdict::Accepted, Some(Ruling::Accepted(message) | Ruling::Scored(_, message)))
             | (Verdict::WrongAnswer, Some(Ruling::Rejected(message))) => message,
             (Verdict::Unchecked, _) => {
                 format!("there is no answer file: add {}", text::shown(&self.missing_answer()))
             }
-            _ => reasons::headline(verdict, run, limits, self.output_limit),
+            _ => reasons::headline(verdict, reason.as_ref(), run, limits, self.output_limit),
         };
         let mut result = CaseResult {
             cpu: run.cpu,
             wall: run.wall,
             memory: run.memory,
+            reason,
             score,
             ..CaseResult::new(&self.case.name, verdict, message)
         };

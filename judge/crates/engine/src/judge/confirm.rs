@@ -1,74 +1,58 @@
 //! Guards against a TLE that is the machine's fault, and repeats runs when asked to.
 
+use judge_model::Result;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
 use judge_load::Digest;
 use judge_model::{Case, CaseResult, Spread, Verdict};
 
-use super::case::{Setup, Worker};
+use super::case::{Worker, trouble};
 use super::reasons;
+use super::setup::Setup;
 
-/// Shared by all that uses the cores, so that a doubtful run can have them to itself.
-#[derive(Default)]
-pub struct Cores {
-    lock: RwLock<()>,
-}
-
-impl Cores {
-    pub fn share(&self) -> RwLockReadGuard<'_, ()> {
-        self.lock.read().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Judges a case. A doubtful TLE stands only if it happens again with nothing else running.
-    /// `slow` is set once this solution has had a TLE that stood.
-    pub fn judge(
-        &self,
-        worker: &mut Worker,
-        setup: &Setup,
-        case: &Case,
-        slow: &AtomicBool,
-    ) -> CaseResult {
-        let result = {
-            let _share = self.share();
-            undisturbed(worker, setup, case)
-        };
+impl Worker<'_> {
+    /// Takes a slot and judges a case. A doubtful TLE stands only if it happens again with nothing
+    /// else running. `slow` is set once this solution has had a TLE that stood.
+    pub fn confirm(&mut self, setup: &Setup, case: &Case, slow: &AtomicBool) -> Result<CaseResult> {
+        let (pool, slot) = (self.pool, self.pool.slots().take(1));
+        let result = undisturbed(self, setup, case)?;
+        drop(slot);
         if result.verdict != Verdict::TimeLimit {
-            return result;
+            return Ok(result);
         }
         // A cold start, or a neighbour on the same core, can slow a run a long way. One TLE that
         // recurs settles the solution's verdict, so its clear ones after that need not wait.
-        let limit = setup.problem.limits.time;
+        let limit = setup.limits.time;
         let narrow = result.cpu > limit && result.cpu < limit.mul_f64(1.2);
         let doubtful = || narrow || !slow.load(SeqCst);
-        let alone = doubtful().then(|| self.lock.write().unwrap_or_else(PoisonError::into_inner));
+        let alone = doubtful().then(|| pool.slots().take(pool.size()));
         let result =
-            if alone.is_some() && doubtful() { undisturbed(worker, setup, case) } else { result };
+            if alone.is_some() && doubtful() { undisturbed(self, setup, case)? } else { result };
         slow.fetch_or(result.verdict == Verdict::TimeLimit, SeqCst);
-        result
+        Ok(result)
     }
 
-    /// Judges a case `runs` times. The first failure speaks for all.
+    /// Judges a case `runs` times. The result is the first failure, or else the slowest run.
     pub fn repeat(
-        &self,
+        &mut self,
         runs: usize,
-        worker: &mut Worker,
         setup: &Setup,
         case: &Case,
         slow: &AtomicBool,
     ) -> CaseResult {
         let (mut results, mut outputs) = (Vec::new(), Vec::new());
-        while results.is_empty() || (results.len() < runs && !worker.cancelled()) {
-            worker.printed = (runs > 1).then(Digest::default);
-            let result = self.judge(worker, setup, case, slow);
+        while results.is_empty() || (results.len() < runs && !self.launcher.cancel.is_set()) {
+            self.printed = (runs > 1).then(Digest::default);
+            let result =
+                self.confirm(setup, case, slow).unwrap_or_else(|it| trouble(&case.name, &it));
             // A run that was cut short has printed only a part.
             if matches!(
                 result.verdict,
                 Verdict::Accepted | Verdict::WrongAnswer | Verdict::Unchecked
             ) {
-                outputs.extend(worker.printed.take().map(|mut digest| digest.finish()));
+                outputs.extend(self.printed.take().map(|mut digest| digest.finish()));
             }
             results.push(result);
         }
@@ -80,7 +64,7 @@ impl Cores {
         let chosen = results.iter().position(|result| !result.passed()).or(slowest).unwrap_or(0);
         let mut result = CaseResult { memory, ..results.swap_remove(chosen) };
         if result.passed() {
-            result.warnings.extend(reasons::near_limits(&result, &setup.problem.limits));
+            result.warnings.extend(reasons::near_limits(&result, &setup.limits));
         }
         if let [min, .., max] = times[..] {
             result.spread =
@@ -100,12 +84,13 @@ impl Cores {
 }
 
 /// While the judge is stopped, by Ctrl-Z say, nobody reads a program's output, and it blocks.
-fn undisturbed(worker: &mut Worker, setup: &Setup, case: &Case) -> CaseResult {
+fn undisturbed(worker: &mut Worker, setup: &Setup, case: &Case) -> Result<CaseResult> {
     loop {
         let before = judge_process::resumptions();
         worker.printed = worker.printed.take().map(|_| Digest::default());
         let result = worker.judge(setup, case);
-        if judge_process::resumptions() == before || result.passed() || worker.cancelled() {
+        let passed = result.as_ref().is_ok_and(CaseResult::passed);
+        if judge_process::resumptions() == before || passed || worker.launcher.cancel.is_set() {
             return result;
         }
     }

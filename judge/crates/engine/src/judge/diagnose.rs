@@ -1,55 +1,68 @@
 //! Runs a failing Rust solution again with overflow checks and debug assertions, to find a cause.
 //! It runs after the verdicts are out, and changes none of them.
 
-use std::path::Path;
+use judge_model::{Case, CaseResult, Limits, Panic, Program, Reason, Source, text};
 
-use judge_model::{Case, CaseResult, Problem, Program, Verdict, text};
-
-use super::case::{Setup, Worker};
+use super::case::Worker;
 use super::reasons;
+use super::setup::{Setup, Solver};
+use crate::build::{Profile, Target};
+use crate::context::Context;
 
-/// The finding, if the checked build panics. A panic that was reported already gains its source line.
-pub fn closer_look(
-    worker: &mut Worker,
-    setup: &Setup,
-    checked: Program,
-    case: &Case,
-    failure: &CaseResult,
-    root: &Path,
-) -> Option<String> {
-    // The checks cost time, and this run is not judged.
-    let mut problem = Problem {
-        limits: setup.problem.limits,
-        judging: setup.problem.judging.clone(),
-        ..Problem::default()
-    };
-    problem.limits.time *= 3;
-    let setup = Setup { problem: &problem, solution: checked, show_stderr: true, ..setup.clone() };
-    let mut result = worker.judge(&setup, case);
-    if !matches!(result.verdict, Verdict::RuntimeError | Verdict::WrongAnswer) {
-        return None;
-    }
-    let panic = reasons::panic(&result.details().stderr.join("\n"))?;
-    let source = source_line(&panic, root).map(|line| format!("\n{line}"));
-    if failure.message.contains(&panic) {
-        return Some(format!("it panicked here: {panic}{}", source?));
-    }
-    Some(format!(
-        "with overflow checks and debug assertions it panics: {panic}{}",
-        source.unwrap_or_default()
-    ))
+pub struct Failure<'a> {
+    pub setup: &'a Setup<'a>,
+    pub source: &'a Source,
+    pub case: &'a Case,
+    pub result: &'a mut CaseResult,
 }
 
-/// The line that a panic's `… at FILE:LINE:COLUMN` points to. Cargo's paths count from `root`.
-fn source_line(panic: &str, root: &Path) -> Option<String> {
-    let (rest, _column) = panic.rsplit_once(':')?;
-    let (rest, line) = rest.rsplit_once(':')?;
-    let line: usize = line.parse().ok()?;
-    // Both the message and the path may hold " at ".
-    let paths = rest.rmatch_indices(" at ").map(|(at, word)| &rest[at + word.len()..]);
-    let source = paths
-        .flat_map(|path| [root.join(path), path.into()])
-        .find_map(|path| std::fs::read(path).ok())?;
+/// Gives each failure its diagnosis, where one is found.
+pub fn diagnose(mut failures: Vec<Failure>, context: Context) {
+    failures.retain(|it| it.result.is_diagnosable() && context.builder.is_rust(it.source));
+    if failures.is_empty() || context.cancel.is_set() {
+        return;
+    }
+    let targets: Vec<Target> =
+        failures.iter().map(|it| (it.source.clone(), Profile::Debug)).collect();
+    let built: Vec<_> = failures.iter().zip(context.build(&targets).unwrap_or_default()).collect();
+    let found = context.each(&built, |worker, (failure, checked)| {
+        Ok(checked.clone().ok().and_then(|it| closer_look(worker, failure, it, context)))
+    });
+    for (failure, finding) in failures.into_iter().zip(found.unwrap_or_default()) {
+        if finding.is_some() {
+            failure.result.set_diagnosis(finding);
+            (context.listener)(judge_model::Event::Diagnosed(failure.result.clone()));
+        }
+    }
+}
+
+/// The finding, if the checked build panics. A panic that was reported already gains its source line.
+fn closer_look(
+    worker: &mut Worker,
+    failure: &Failure,
+    checked: Program,
+    context: Context,
+) -> Option<String> {
+    // The checks cost time, and this run is not judged.
+    let limits = Limits { time: failure.setup.limits.time * 3, ..failure.setup.limits };
+    let solver = Solver::Program(checked);
+    let setup = Setup { limits, solver, show_stderr: true, ..failure.setup.clone() };
+    let mut result = worker.judge(&setup, failure.case).ok().filter(CaseResult::is_diagnosable)?;
+    let panic = match result.reason.take() {
+        Some(Reason::Panic(panic)) => panic,
+        _ => reasons::panic(&result.details().stderr.join("\n"))?,
+    };
+    let (said, source) = (reasons::describe(&panic), source_line(&panic, context));
+    if failure.result.reason == Some(Reason::Panic(panic)) {
+        return Some(format!("it panicked here: {said}{}", source?));
+    }
+    let source = source.unwrap_or_default();
+    Some(format!("with overflow checks and debug assertions it panics: {said}{source}"))
+}
+
+fn source_line(Panic { file, line, .. }: &Panic, context: Context) -> Option<String> {
+    let places = [context.builder.root().join(file), file.into()];
+    let source = places.iter().find_map(|path| std::fs::read(path).ok())?;
     let text = text::lines(&source).nth(line.checked_sub(1)?)?.trim_ascii();
-    Some(format!("{line} | {}", text::clip(text, text::WIDTH)))
+    Some(format!("\n{line} | {}", text::clip(text, text::WIDTH)))
 }

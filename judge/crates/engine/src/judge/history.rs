@@ -9,8 +9,7 @@ use judge_load::{Digest, store};
 use judge_model::{Bytes, Case, CaseResult, Verdict};
 use serde::{Deserialize, Serialize};
 
-use super::Job;
-use super::case::Setup;
+use super::setup::{Setup, Solver};
 
 /// Without `--changed`, larger files are not worth hashing in case it is used later.
 const HASHED_UNASKED: Bytes = Bytes::mib(1);
@@ -32,8 +31,8 @@ struct Entry {
 }
 
 impl History {
-    pub fn load(state: &Path, job: &Job) -> Self {
-        let name = Digest::default().part(&job.problem.id).part(&job.solution.name).short();
+    pub fn load(state: &Path, problem: &str, solution: &str) -> Self {
+        let name = Digest::default().part(problem).part(solution).short();
         let path = state.join("history").join(name);
         let cases = std::fs::read(&path).ok().and_then(|json| serde_json::from_slice(&json).ok());
         Self { path, cases: cases.unwrap_or_default() }
@@ -97,15 +96,16 @@ pub fn setup_key(setup: &Setup) -> Option<Digest> {
     let judging = &setup.problem.judging;
     let roles = (setup.checkers.len(), setup.interactor.is_some());
     let rules = (
-        setup.problem.limits,
-        judging.comparison,
+        setup.limits,
+        &judging.defaults,
         judging.protocol,
         judging.passes,
         judging.tool_limits,
         &setup.problem.scoring,
     );
     key.part(format!("{rules:?} {roles:?}"));
-    for program in [&setup.solution].into_iter().chain(&setup.checkers).chain(&setup.interactor) {
+    let Solver::Program(solution) = &setup.solver else { return None };
+    for program in [solution].into_iter().chain(&setup.checkers).chain(&setup.interactor) {
         key.part(Digest::of_inputs(&program.inputs)?);
     }
     Some(key)

@@ -1,5 +1,6 @@
 //! Puts into words why a run failed, or why a pass is not to be trusted.
 
+use judge_model::{Panic, Reason, text};
 use std::time::Duration;
 
 use judge_model::{Bytes, CaseResult, Limits, Time, Verdict};
@@ -8,7 +9,30 @@ use judge_process::{Ending, Limit, Run};
 /// A pass that uses more than this share of a limit could fail on another machine.
 const NEAR: f64 = 0.8;
 
-pub fn headline(verdict: Verdict, run: &Run, limits: &Limits, output_limit: Bytes) -> String {
+pub fn reason(verdict: Verdict, run: &Run, limits: &Limits) -> Option<Reason> {
+    match (verdict, run.ending) {
+        (Verdict::TimeLimit, _) if is_waiting(run, limits) => Some(Reason::Waiting),
+        (Verdict::TimeLimit, _) => Some(Reason::Computing),
+        (Verdict::RuntimeError, Ending::Signalled(signal)) => Some(Reason::Signal { signal }),
+        (Verdict::RuntimeError, Ending::Exited(status)) => {
+            let stderr = run.stderr.text();
+            let is_type = |word: &&str| word.ends_with("Error") || word.ends_with("Exception");
+            let exception = stderr.split([' ', ':', '\n']).rfind(is_type);
+            let exception = exception.map(|name| text::clip(name.as_bytes(), text::WIDTH));
+            let panic = panic(&stderr).filter(|_| status == 101);
+            Some(panic.map_or(Reason::Exit { status, exception }, Reason::Panic))
+        }
+        _ => None,
+    }
+}
+
+pub fn headline(
+    verdict: Verdict,
+    reason: Option<&Reason>,
+    run: &Run,
+    limits: &Limits,
+    output_limit: Bytes,
+) -> String {
     let stopped = if matches!(run.ending, Ending::Killed(_)) { " when it was stopped" } else { "" };
     let (cpu, wall) = (Time(run.cpu), Time(run.wall));
     match verdict {
@@ -23,9 +47,9 @@ pub fn headline(verdict: Verdict, run: &Run, limits: &Limits, output_limit: Byte
             format!("{} of memory{stopped}; the limit is {}", run.memory, limits.memory)
         }
         Verdict::OutputLimit => format!("the output is over the limit of {output_limit}"),
-        _ => match panic(&run.stderr.text()) {
-            Some(panic) if run.ending == Ending::Exited(101) => {
-                format!("panicked (exit status 101): {panic}")
+        _ => match reason {
+            Some(Reason::Panic(panic)) => {
+                format!("panicked (exit status 101): {}", describe(panic))
             }
             _ => run.ending.to_string(),
         },
@@ -83,13 +107,17 @@ pub fn hint(verdict: Verdict, run: &Run, limits: &Limits, interactive: bool) -> 
     Some(hint.to_owned())
 }
 
-/// A Rust panic as "MESSAGE at FILE:LINE:COLUMN".
-pub fn panic(stderr: &str) -> Option<String> {
-    let (_, rest) = stderr.split_once(" panicked at ")?;
-    let mut lines = rest.lines();
-    let place = lines.next()?.strip_suffix(':')?;
-    let message = judge_model::text::clip(lines.next()?.as_bytes(), 200);
-    Some(format!("{message} at {}", judge_model::text::shown(place.as_ref())))
+/// The first panic in what a Rust program wrote to stderr.
+pub fn panic(stderr: &str) -> Option<Panic> {
+    let mut lines = stderr.split_once(" panicked at ")?.1.lines();
+    let mut place = lines.next()?.strip_suffix(':')?.rsplitn(3, ':');
+    let (column, line) = (place.next()?.parse().ok()?, place.next()?.parse().ok()?);
+    let message = text::clip(lines.next()?.as_bytes(), 200);
+    Some(Panic { message, file: place.next()?.to_owned(), line, column })
+}
+
+pub fn describe(Panic { message, file, line, column }: &Panic) -> String {
+    format!("{message} at {}:{line}:{column}", text::shown(file.as_ref()))
 }
 
 pub fn near_limits(result: &CaseResult, limits: &Limits) -> Vec<String> {

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use judge_load::Digest;
 use judge_model::{Case, Fingerprint, Probe, Problem, Source};
-use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 use crate::build::Builder;
-use crate::judge::{Job, Options};
-use crate::verify::Task;
+use crate::context::Context;
+use crate::plan::{Job, Plan};
+use crate::pool::Pool;
 
 /// What goes into one hash: texts, and files by their content.
 #[derive(Default)]
@@ -21,33 +21,32 @@ struct Entry {
 
 type Entries = BTreeMap<String, Entry>;
 
-/// Of `run`. Reads every source and test file once.
-pub fn fingerprint(jobs: &[Job], builder: &Builder, options: Options) -> Fingerprint {
-    let mut entries = outline("run", jobs.iter().map(|job| &*job.problem));
+/// Reads every source and test file once.
+pub fn fingerprint(Plan { jobs, options, .. }: &Plan, context: Context) -> Fingerprint {
+    let (builder, verifies) = (context.builder, jobs.iter().any(|job| job.inspects));
+    let command = if verifies { "verify" } else { "run" };
+    let mut entries = outline(command, jobs.iter().map(|job| &*job.problem));
     let flags = (options.fail_fast, options.profile, options.diagnose, options.repeat);
     entries.insert("--fail-fast, --debug, --repeat or --no-diagnose".to_owned(), Entry::of(flags));
     for job in jobs {
-        let solutions = Entry::programs([&job.solution.source].into_iter(), builder);
-        entries.extend(of_problem(&job.problem, builder, [("solutions", solutions)]));
+        let (problem, all) = (&job.problem, || job.solutions.iter());
+        let programs = Entry::programs(all().map(|it| &it.solution.source), builder);
+        let more = match verifies {
+            false => vec![("solutions", programs)],
+            true => vec![
+                ("submissions", programs),
+                ("expected verdicts", Entry::of(Vec::from_iter(all().map(|it| &it.rules)))),
+                ("validators", Entry::programs(problem.validators.iter(), builder)),
+                ("files that test the tools", Entry::probes(&problem.probes)),
+                (
+                    "names of the cases",
+                    Entry::of(Vec::from_iter(problem.cases.iter().map(|it| &it.name))),
+                ),
+            ],
+        };
+        entries.extend(of_job(job, builder, more));
     }
-    hashes(&entries)
-}
-
-/// Of `verify`.
-pub fn fingerprint_of_tasks(tasks: &[Task], builder: &Builder) -> Fingerprint {
-    let mut entries = outline("verify", tasks.iter().map(|task| &*task.problem));
-    for Task { problem, cases, submissions, .. } in tasks {
-        let all = || submissions.iter().map(|(submission, _)| submission);
-        let more = [
-            ("submissions", Entry::programs(all().map(|it| &it.solution.source), builder)),
-            ("expected verdicts", Entry::of(all().map(|it| &it.rules).collect::<Vec<_>>())),
-            ("validators", Entry::programs(problem.validators.iter(), builder)),
-            ("files that test the tools", Entry::probes(&problem.probes)),
-            ("names of the cases", Entry::of(cases)),
-        ];
-        entries.extend(of_problem(problem, builder, more));
-    }
-    hashes(&entries)
+    hashes(&entries, context.pool)
 }
 
 /// Where one of these differs, the rest does too, and says less.
@@ -59,25 +58,25 @@ fn outline<'a>(command: &str, problems: impl Iterator<Item = &'a Problem>) -> En
     OUTLINE.map(str::to_owned).into_iter().zip(entries).collect()
 }
 
-fn of_problem(
-    problem: &Problem,
+fn of_job(
+    job: &Job,
     builder: &Builder,
     more: impl IntoIterator<Item = (&'static str, Entry)>,
 ) -> Entries {
-    let judging = &problem.judging;
+    let (problem, judging) = (&job.problem, &job.problem.judging);
     let entries = [
         ("settings", Entry::settings(problem)),
-        ("cases", Entry::cases(&problem.cases)),
+        ("cases", Entry::cases(&job.cases)),
         ("tools", Entry::programs(judging.checkers.iter().chain(&judging.interactor), builder)),
     ];
     let name = |(what, entry)| (format!("the {what} of `{}`", problem.id), entry);
     entries.into_iter().chain(more).map(name).collect()
 }
 
-fn hashes(entries: &Entries) -> Fingerprint {
+fn hashes(entries: &Entries, pool: &Pool) -> Fingerprint {
     let files: BTreeSet<&PathBuf> = entries.values().flat_map(|entry| &entry.files).collect();
     let contents: HashMap<&PathBuf, Option<String>> =
-        files.into_par_iter().map(|file| (file, content(file))).collect();
+        pool.map(&Vec::from_iter(files), |&file| (file, content(file))).into_iter().collect();
     let hash = |entry: &Entry| {
         let mut digest = entry.texts.clone();
         for file in &entry.files {
@@ -113,7 +112,7 @@ impl Entry {
     fn settings(problem: &Problem) -> Self {
         let judging = &problem.judging;
         let mut entry = Self::of((problem.limits, problem.timing, &problem.scoring));
-        entry.add((judging.comparison, judging.protocol, judging.passes, judging.tool_limits));
+        entry.add((&judging.defaults, judging.protocol, judging.passes, judging.tool_limits));
         entry.add((judging.checkers.len(), judging.interactor.is_some()));
         entry
     }

@@ -6,7 +6,9 @@ use std::path::Path;
 use judge_model::text::{self, escape, shown};
 use judge_model::{CaseResult, Error, FileContext, Report, Result, Shard, Subject, Verification};
 
-use super::{difference, ranges};
+use super::fingerprint::difference;
+use crate::score::score;
+use crate::verify::conclude;
 
 /// The report of a shard that ran to its end.
 pub struct Piece {
@@ -83,10 +85,14 @@ pub fn merge(mut pieces: Vec<Piece>) -> Result<Report> {
         }
     }
     keep_first_diagnoses(&mut results);
-    let report =
+    let mut report =
         Report::new(subjects.into_values().collect(), results.into_values().collect(), false);
+    let scores = report.by_subject().map(|(it, results)| Some(score(it.groups.as_ref()?, results)));
+    for (score, subject) in Vec::from_iter(scores).into_iter().zip(&mut report.solutions) {
+        subject.score = score;
+    }
     let verifications = join_verifications(pieces, &report)?;
-    Ok(report.with_verifications(verifications))
+    Ok(conclude(report, verifications))
 }
 
 /// Refuses a problem whose inputs no shard has inspected, or a submission that is held to nothing:
@@ -96,7 +102,12 @@ fn join_verifications(pieces: Vec<Piece>, report: &Report) -> Result<Vec<Verific
     let mut joined: BTreeMap<String, Verification> = BTreeMap::new();
     for verification in pieces.into_iter().flat_map(|piece| piece.report.verifications) {
         match joined.get_mut(&verification.problem) {
-            Some(whole) => whole.absorb(verification),
+            Some(whole) => {
+                whole.rules.extend(verification.rules);
+                whole.remarks.extend(verification.remarks);
+                whole.inspections.extend(verification.inspections);
+                whole.overtime.extend(verification.overtime);
+            }
             None => _ = joined.insert(verification.problem.clone(), verification),
         }
     }
@@ -166,12 +177,17 @@ fn check_set(pieces: &[Piece]) -> Result<()> {
 fn keep_first_diagnoses(results: &mut BTreeMap<(usize, usize), CaseResult>) {
     let mut last = None;
     for ((solution, _), result) in results {
-        if result.is_diagnosable()
-            && last.replace(*solution) == Some(*solution)
-            && let Some(finding) = result.diagnosis.take()
-            && let Some(message) = result.message.strip_suffix(&format!("\n{finding}"))
-        {
-            result.message = message.to_owned();
+        if result.is_diagnosable() && last.replace(*solution) == Some(*solution) {
+            result.set_diagnosis(None);
         }
     }
+}
+
+/// Rising numbers as Slurm takes them, which people can read too: `1-3,7`.
+pub fn ranges(numbers: &[u32]) -> String {
+    let range = |run: &[u32]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    numbers.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(",")
 }

@@ -2,61 +2,70 @@
 //! comes to the same answer.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
-use judge_model::{Part, Place, Problem};
+use judge_model::{Part, Place, Shard};
 
-use crate::judge::Job;
-use crate::verify::Task;
+use super::fingerprint::fingerprint;
+use crate::context::Context;
+use crate::plan::{Draft, Job, Plan};
 
-/// The jobs that `part` has a share in, each cut down to that share.
-pub fn take(jobs: &[Job], part: Part) -> (Vec<Job>, Vec<Place>) {
-    let block = |job: &Job| Block {
-        sizes: vec![job.problem.cases.len()],
-        // Each machine would derive a time limit of its own.
-        whole: job.problem.timing.derived,
-    };
+/// Cuts a whole run down to the share of `part`.
+pub fn take(draft: &mut Draft, part: Part, context: Context) {
+    let fingerprint = fingerprint(&draft.0, context);
+    let Plan { jobs, options, shard } = &mut draft.0;
+    let plan = jobs.iter().flat_map(|job| vec![job.cases.len(); job.solutions.len()]).collect();
+    let inspected = jobs.iter().filter(|job| job.inspects);
+    let verified: Vec<_> = inspected.map(|job| (job.problem.id.clone(), job.cases.len())).collect();
+    let places;
+    (*jobs, places) =
+        if verified.is_empty() { by_case(jobs, part) } else { by_solution(jobs, part) };
+    *shard =
+        Some(Shard { part, fingerprint, plan, places, fail_fast: options.fail_fast, verified });
+}
+
+/// For `run`, whose jobs have one solution each.
+fn by_case(jobs: &[Job], part: Part) -> (Vec<Job>, Vec<Place>) {
+    // Each machine would derive a time limit of its own.
+    let block =
+        |job: &Job| Block { sizes: vec![job.cases.len()], whole: job.problem.timing.derived };
     let blocks: Vec<Block> = jobs.iter().map(block).collect();
     let cut = |(solution, positions): (usize, Vec<usize>)| {
         let job = &jobs[solution];
-        let cases: Vec<_> = positions.iter().map(|&at| job.problem.cases[at].clone()).collect();
+        let cases: Vec<_> = positions.iter().map(|&at| job.cases[at].clone()).collect();
         let names = cases.iter().map(|case| case.name.clone());
         let place = Place { solution, cases: names.zip(positions).collect() };
-        let problem = Arc::new(Problem { cases, ..Problem::clone(&job.problem) });
-        (Job { problem, ..job.clone() }, place)
+        (Job { cases, ..job.clone() }, place)
     };
     shares(&blocks, part).into_iter().map(cut).unzip()
 }
 
-/// The problems that `part` has a share in under `verify`, each cut down to that share. A
-/// submission stays in one piece: which of its slow cases are timed again depends on the others.
-pub fn take_tasks(tasks: &[Task], part: Part) -> (Vec<Task>, Vec<Place>) {
+/// For `verify`. A submission stays in one piece: which of its slow cases are timed again depends
+/// on the others.
+fn by_solution(jobs: &[Job], part: Part) -> (Vec<Job>, Vec<Place>) {
     // The work on a problem is its inspection, numbered 0, and then each submission.
     let (mut blocks, mut line) = (Vec::new(), Vec::new());
-    for (index, task) in tasks.iter().enumerate() {
-        let (cases, pieces) = (task.problem.cases.len(), task.submissions.len() + 1);
+    for (index, job) in jobs.iter().enumerate() {
+        let (cases, pieces) = (job.cases.len(), job.solutions.len() + 1);
         line.extend(shuffled(pieces).into_iter().map(|piece| (index, piece)));
-        let (number, each) = if task.problem.timing.derived { (1, pieces) } else { (pieces, 1) };
+        let (number, each) = if job.problem.timing.derived { (1, pieces) } else { (pieces, 1) };
         blocks.extend((0..number).map(|_| Block { sizes: vec![cases; each], whole: true }));
     }
     let ours: HashSet<(usize, usize)> =
         shares(&blocks, part).into_iter().map(|(at, _)| line[at]).collect();
 
     let (mut own, mut places, mut first) = (Vec::new(), Vec::new(), 0);
-    for (index, task) in tasks.iter().enumerate() {
-        let inspects = ours.contains(&(index, 0));
-        let mut submissions = Vec::new();
-        for (at, submission) in task.submissions.iter().enumerate() {
+    for (index, job) in jobs.iter().enumerate() {
+        let (inspects, mut solutions) = (ours.contains(&(index, 0)), Vec::new());
+        for (at, solution) in job.solutions.iter().enumerate() {
             if ours.contains(&(index, at + 1)) {
-                let names = task.problem.cases.iter().map(|case| case.name.clone());
+                let names = job.cases.iter().map(|case| case.name.clone());
                 places.push(Place { solution: first + at, cases: names.zip(0..).collect() });
-                submissions.push(submission.clone());
+                solutions.push(solution.clone());
             }
         }
-        first += task.submissions.len();
-        if inspects || !submissions.is_empty() {
-            let (problem, cases) = (task.problem.clone(), task.cases.clone());
-            own.push(Task { problem, cases, submissions, inspects });
+        first += job.solutions.len();
+        if inspects || !solutions.is_empty() {
+            own.push(Job { solutions, inspects, ..job.clone() });
         }
     }
     (own, places)

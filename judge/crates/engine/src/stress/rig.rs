@@ -1,27 +1,36 @@
 //! Judges inputs that exist only in memory, by the same steps as `run` judges a case.
 
 use std::fs::File;
-use std::os::unix::fs::FileExt;
+use std::io::{Seek, Write};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
-use judge_model::{Case, Error, FileContext, Result, Trial, Verdict};
+use judge_model::{Case, FileContext, Result, Trial};
 use judge_process::{Cancel, Launcher};
 
-use super::Stress;
+use crate::context::Context;
 use crate::judge::{Setup, Worker};
+use crate::tools::{Tool, Tools};
+
+/// What the search and the shrinking both need.
+pub struct Stress<'a> {
+    pub setup: Setup<'a>,
+    pub generator: &'a Tool,
+    pub tools: &'a Tools<'a>,
+    pub context: Context<'a>,
+}
 
 /// One worker, with the two files of the case that it is on.
 pub struct Rig<'a> {
     stress: &'a Stress<'a>,
-    worker: Worker,
+    worker: Worker<'a>,
     input: ReusedFile,
     answer: ReusedFile,
 }
 
 impl<'a> Rig<'a> {
     pub fn new(stress: &'a Stress<'a>, cancel: &Cancel) -> Result<Self> {
-        let worker = Worker::new(cancel)?;
+        let worker = Worker::new(stress.context.pool, cancel)?;
         let reused = |name| ReusedFile::new(worker.launcher.scratch().join(name));
         Ok(Self { stress, input: reused("stress.in")?, answer: reused("stress.out")?, worker })
     }
@@ -31,15 +40,14 @@ impl<'a> Rig<'a> {
     }
 
     pub fn generate(&mut self, seed: u64) -> Result<Vec<u8>> {
-        let _share = self.stress.cores.share();
+        let _slot = self.worker.pool.slots().take(1);
         self.stress.generator.generate(&mut self.worker.launcher, seed)
     }
 
     /// Why `input` is invalid, if a validator says that it is.
     pub fn validate(&mut self, input: &[u8]) -> Result<Option<String>> {
-        let _share = self.stress.cores.share();
-        self.input.write(input)?;
-        self.stress.tools.validate(&mut self.worker.launcher, &self.input.path)
+        let (_slot, case) = (self.worker.pool.slots().take(1), self.case(input)?);
+        self.stress.tools.validate(&mut self.worker.launcher, &case)
     }
 
     /// A failure of the reference, the checker or the judge is an error.
@@ -48,27 +56,25 @@ impl<'a> Rig<'a> {
         self.run(&self.stress.setup, input, false)
     }
 
-    /// As [`Rig::judge`], under other limits, and taking a clear TLE at its word.
+    /// As [`Rig::judge`], under other limits, and with no second run after a clear TLE.
     pub fn screen(&mut self, setup: &Setup, input: &[u8]) -> Result<Trial> {
         self.run(setup, input, true)
     }
 
-    fn run(&mut self, setup: &Setup, input: &[u8], known_slow: bool) -> Result<Trial> {
-        let Stress { tools, cores, .. } = self.stress;
+    fn case(&mut self, input: &[u8]) -> Result<Case> {
         self.input.write(input)?;
-        let mut case = Case { input: self.input.path.clone(), ..setup.problem.blank_case.clone() };
-        let mut answer = None;
-        if let Some(reference) = &tools.reference {
-            let _share = cores.share();
-            let printed = reference.answer(&mut self.worker.launcher, &case.input)?;
-            self.answer.write(answer.insert(printed))?;
+        Ok(Case { input: self.input.path.clone(), ..Case::default() })
+    }
+
+    fn run(&mut self, setup: &Setup, input: &[u8], known_slow: bool) -> Result<Trial> {
+        let (slot, mut case) = (self.worker.pool.slots().take(1), self.case(input)?);
+        let answer = self.stress.tools.answer(&mut self.worker.launcher, &case)?;
+        drop(slot);
+        if let Some(answer) = &answer {
+            self.answer.write(answer)?;
             case.answer = Some(self.answer.path.clone());
         }
-        let result = cores.judge(&mut self.worker, setup, &case, &AtomicBool::new(known_slow));
-        if result.verdict == Verdict::JudgeError {
-            let mut lines = result.message.lines().map(str::to_owned);
-            return Err(Error { message: lines.next().unwrap_or_default(), help: lines.next() });
-        }
+        let result = self.worker.confirm(setup, &case, &AtomicBool::new(known_slow))?;
         Ok(Trial { input: input.to_owned(), answer, result })
     }
 }
@@ -89,7 +95,7 @@ impl ReusedFile {
         let before = self.size;
         // Covers a write that fails halfway.
         self.size = before.max(content.len());
-        self.file.write_all_at(content, 0).on("write", &self.path)?;
+        self.file.rewind().and_then(|()| self.file.write_all(content)).on("write", &self.path)?;
         if content.len() < before {
             self.file.set_len(content.len() as u64).on("write", &self.path)?;
             self.size = content.len();

@@ -3,26 +3,25 @@
 use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
-use std::thread;
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
-use judge_model::{Advance, Error, Result, Search, Trial, Verdict, text};
+use judge_model::{Error, Result, Search, Step, Trial, Verdict, text};
 use judge_process::Cancel;
 
-use super::Stress;
-use super::rig::Rig;
+use super::rig::{Rig, Stress};
+use crate::pool::lock;
 
 /// Besides every input that fails, the validator sees the first so many, and then one in so many.
 /// That shows a broken generator at once, and spares the other iterations a process.
 const SAMPLE: u64 = 32;
 
 /// A search that is cancelled reports what had passed.
-pub fn search(stress: &Stress, seeds: RangeInclusive<u64>, workers: usize) -> Result<Search> {
-    (stress.listener)(Advance::Searching);
+pub fn search(stress: &Stress, seeds: RangeInclusive<u64>) -> Result<Search> {
+    stress.context.step(Step::Searching);
     let started = Instant::now();
-    let workers = seeds.clone().take(workers).count();
-    let stop = stress.cancel.child();
+    let workers = seeds.clone().take(stress.context.pool.size()).count();
+    let stop = stress.context.cancel.child();
     let hunt = Hunt {
         stress,
         first: *seeds.start(),
@@ -32,18 +31,13 @@ pub fn search(stress: &Stress, seeds: RangeInclusive<u64>, workers: usize) -> Re
         varied: AtomicBool::new(false),
         unchecked: AtomicBool::new(false),
     };
-    thread::scope(|scope| {
-        let (hunt, stop) = (&hunt, &stop);
-        let start = |worker| {
-            let work = move || hunt.work(worker).inspect_err(|_| stop.set());
-            thread::Builder::new().spawn_scoped(scope, work).map_err(|cause| {
-                stop.set();
-                Error::system("start a worker", cause)
-            })
-        };
-        let threads: Vec<_> = (0..workers).map(start).collect::<Result<_>>()?;
-        threads.into_iter().try_for_each(|thread| thread.join().expect("no worker panics"))
-    })?;
+    let work = |&worker: &usize| hunt.work(worker).inspect_err(|_| stop.set());
+    stress
+        .context
+        .pool
+        .map(&Vec::from_iter(0..workers), work)
+        .into_iter()
+        .collect::<Result<()>>()?;
 
     let queue = hunt.queue.into_inner().unwrap_or_else(PoisonError::into_inner);
     // A worker is left on a seed that it did not pass.
@@ -52,7 +46,7 @@ pub fn search(stress: &Stress, seeds: RangeInclusive<u64>, workers: usize) -> Re
         Some(seed) => seed - hunt.first,
         None => (queue.seeds.end() - hunt.first).saturating_add(1),
     };
-    let failure = queue.failure.filter(|_| !stress.cancel.is_set());
+    let failure = queue.failure.filter(|_| !stress.context.cancel.is_set());
     Ok(Search {
         passed,
         find: failure.map(|(seed, trial)| trial.map(|trial| (seed, trial))).transpose()?,
@@ -83,16 +77,12 @@ struct Queue {
 }
 
 impl Hunt<'_> {
-    fn queue(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn work(&self, worker: usize) -> Result<()> {
         let cancel = &self.cancels[worker];
         let mut rig = Rig::new(self.stress, cancel)?;
         while let Some(seed) = self.next_seed(worker) {
             match self.try_seed(&mut rig, seed).transpose() {
-                None => (self.stress.listener)(Advance::Passed),
+                None => self.stress.context.step(Step::SeedDone),
                 // A run that was cut short proves nothing.
                 Some(_) if cancel.is_set() => break,
                 Some(failure) => {
@@ -105,14 +95,14 @@ impl Hunt<'_> {
     }
 
     fn next_seed(&self, worker: usize) -> Option<u64> {
-        let queue = &mut *self.queue();
+        let queue = &mut *lock(&self.queue);
         queue.running[worker] = if queue.failure.is_none() { queue.seeds.next() } else { None };
         queue.running[worker]
     }
 
     /// Stops the workers on higher seeds. Those on lower ones go on, and may yet replace this.
     fn fail(&self, seed: u64, failure: Result<Trial>) {
-        let mut queue = self.queue();
+        let mut queue = lock(&self.queue);
         if queue.failure.as_ref().is_none_or(|(lowest, _)| seed < *lowest) {
             queue.failure = Some((seed, failure));
         }

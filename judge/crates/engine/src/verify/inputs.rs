@@ -5,14 +5,16 @@ use judge_model::{
     Case, Finding, Inspection, Probe, Problem, Reaction, Result, Severity, Topic, Verification,
 };
 
-use super::Context;
+use crate::context::Context;
 use crate::judge::Worker;
+use crate::plan::Job;
 use crate::tools::{Sources, Tools};
 
 /// Starts the verification's inspections, one for each case.
-pub fn inspect(problem: &Problem, context: Context, verification: &mut Verification) -> Result<()> {
+pub fn inspect(job: &Job, context: Context, verification: &mut Verification) -> Result<()> {
+    let problem = &*job.problem;
     let sources = Sources { validators: problem.validators.clone(), ..Sources::default() };
-    let tools = match sources.build(problem, context.builder, &[], context.cancel) {
+    let tools = match sources.build(problem, &[], context) {
         Ok((tools, _)) => Some(tools).filter(|tools| !tools.validators.is_empty()),
         Err(error) => {
             context.cancel.check()?;
@@ -24,21 +26,23 @@ pub fn inspect(problem: &Problem, context: Context, verification: &mut Verificat
             None
         }
     };
-    verification.inspections = context.each(&problem.cases, |worker, case| Inspection {
-        case: case.name.clone(),
-        digest: digest(case),
-        input: tools.as_ref().map(|tools| validate(tools, worker, case)),
-        ..Inspection::default()
+    verification.inspections = context.each(&job.cases, |worker, case| {
+        Ok(Inspection {
+            case: case.name.clone(),
+            digest: digest(problem, case),
+            input: tools.as_ref().map(|tools| validate(tools, worker, case)),
+            ..Inspection::default()
+        })
     })?;
     if let Some(tools) = &tools {
-        let findings = context.each(&problem.probes, |worker, it| probe(tools, worker, it))?;
+        let findings = context.each(&problem.probes, |worker, it| Ok(probe(tools, worker, it)))?;
         verification.remarks.extend(findings.into_iter().flatten());
     }
     Ok(())
 }
 
 fn validate(tools: &Tools, worker: &mut Worker, case: &Case) -> Reaction {
-    match tools.validate_with(&mut worker.launcher, &case.input, case) {
+    match tools.validate(&mut worker.launcher, case) {
         Ok(complaint) => complaint.map_or(Reaction::Accepted, Reaction::Rejected),
         Err(error) => Reaction::Failed(error.to_string()),
     }
@@ -59,12 +63,12 @@ fn probe(tools: &Tools, worker: &mut Worker, probe: &Probe) -> Option<Finding> {
 }
 
 /// An input that cannot be read has none either; judging it says why.
-fn digest(case: &Case) -> Option<String> {
+fn digest(problem: &Problem, case: &Case) -> Option<String> {
     if case.input.is_symlink() {
         return None;
     }
     let mut digest = Digest::default();
     digest.part(Digest::of_file(&case.input).ok()?);
-    case.solution_args.iter().for_each(|argument| _ = digest.part(argument));
+    problem.settings_of(case).solution_args.iter().for_each(|argument| _ = digest.part(argument));
     Some(digest.short())
 }

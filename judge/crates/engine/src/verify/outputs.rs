@@ -1,5 +1,4 @@
-//! Gives the checker or interactor outputs whose verdict is known. `cat` plays the solution, so
-//! they are judged exactly as a submission's would be.
+//! Gives the checker or interactor outputs whose verdict is known, and judges them as a solution's.
 
 use std::fs;
 use std::path::Path;
@@ -8,28 +7,35 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::Instant;
 
 use judge_model::{
-    Case, Error, FileContext, Finding, Limits, Probe, Problem, Reaction, Result, Severity, Source,
-    Topic, Verdict, Verification,
+    Case, Error, FileContext, Finding, Probe, Reaction, Result, Severity, Topic, Verification,
 };
 
-use super::Context;
-use crate::judge::{Setup, Worker};
+use crate::context::Context;
+use crate::judge::{self, Setup, Solver, Worker};
+use crate::plan::{Job, Options};
 
 /// It starts with a word, which no number, and no answer of yes or no, can be read from.
 const GARBAGE: &str = "#garbage? ~no{answer}looks|like^this\n-99999999999999999999999 %s nan\n";
 
 /// Completes the verification's inspections.
-pub fn inspect(problem: &Problem, context: Context, verification: &mut Verification) -> Result<()> {
+pub fn inspect(
+    job: &Job,
+    options: Options,
+    context: Context,
+    verification: &mut Verification,
+) -> Result<()> {
+    let problem = &*job.problem;
     let has_tool = !problem.needs_answers();
     if !has_tool && problem.probes.is_empty() {
         return Ok(());
     }
-    let limits = Limits { output: problem.limits.output, ..Limits::TOOL };
-    let problem = &Problem { limits, ..problem.clone() };
-    let setup = match context.setup(problem, &Source::Command(vec!["cat".to_owned()])) {
+    let folder = tempfile::tempdir().map_err(|cause| Error::system("make a folder", cause))?;
+    let [nothing, garbage] = ["nothing", "garbage"].map(|name| folder.path().join(name));
+    fs::write(&nothing, "").and(fs::write(&garbage, GARBAGE)).on("write to", folder.path())?;
+    let tools = context.build(&judge::targets(problem, None))?;
+    let setup = match Setup::of(job, Solver::File(nothing.clone()), tools, options) {
         Ok(setup) => setup,
         Err(error) => {
-            context.cancel.check()?;
             verification.remarks.push(Finding::new(
                 Severity::Trouble,
                 Topic::Checker,
@@ -38,15 +44,12 @@ pub fn inspect(problem: &Problem, context: Context, verification: &mut Verificat
             return Ok(());
         }
     };
-    let findings = context.each(&problem.probes, |worker, it| probe(&setup, worker, it))?;
+    let findings = context.each(&problem.probes, |worker, it| Ok(probe(&setup, worker, it)))?;
     verification.remarks.extend(findings.into_iter().flatten());
     if !has_tool {
         return Ok(());
     }
 
-    let folder = tempfile::tempdir().map_err(|cause| Error::system("make a folder", cause))?;
-    let garbage = folder.path().join("garbage");
-    fs::write(&garbage, GARBAGE).on("write", &garbage)?;
     // A checker that hangs would use up its whole limit on every case.
     let hangs = AtomicBool::new(false);
     let attempt = |worker: &mut Worker, case: &Case, output: &Path| {
@@ -56,11 +59,11 @@ pub fn inspect(problem: &Problem, context: Context, verification: &mut Verificat
         hangs.fetch_or(long && matches!(reaction, Reaction::Failed(_)), SeqCst);
         Some(reaction)
     };
-    let reactions = context.each(&problem.cases, |worker, case| {
+    let reactions = context.each(&job.cases, |worker, case| {
         let may_be_empty =
             setup.interactor.is_none() && case.answer.as_deref().is_some_and(is_blank);
-        let empty = if may_be_empty { None } else { attempt(worker, case, Path::new("/dev/null")) };
-        (empty, attempt(worker, case, &garbage))
+        let empty = if may_be_empty { None } else { attempt(worker, case, &nothing) };
+        Ok((empty, attempt(worker, case, &garbage)))
     })?;
     for (inspection, reactions) in verification.inspections.iter_mut().zip(reactions) {
         (inspection.empty, inspection.garbage) = reactions;
@@ -74,15 +77,13 @@ fn is_blank(path: &Path) -> bool {
 }
 
 fn offer(setup: &Setup, worker: &mut Worker, case: &Case, output: &Path) -> Reaction {
-    let output = std::path::absolute(output).unwrap_or_else(|_| output.to_owned());
-    let case = Case { solution_args: vec![output.to_string_lossy().into_owned()], ..case.clone() };
-    let result = worker.judge(setup, &case);
-    let earns = result.score.is_some_and(|given| given.of(1.0) > 0.0);
-    let message = result.message.lines().next().unwrap_or_default().to_owned();
-    match result.verdict {
-        _ if result.passed() || earns => Reaction::Accepted,
-        Verdict::JudgeError => Reaction::Failed(message),
-        _ => Reaction::Rejected(message),
+    let setup = Setup { solver: Solver::File(output.to_owned()), ..setup.clone() };
+    match worker.judge(&setup, case) {
+        Ok(it) if it.passed() || it.score.is_some_and(|given| given.of(1.0) > 0.0) => {
+            Reaction::Accepted
+        }
+        Ok(result) => Reaction::Rejected(result.message.lines().next().unwrap_or_default().into()),
+        Err(error) => Reaction::Failed(error.message),
     }
 }
 

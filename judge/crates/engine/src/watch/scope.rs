@@ -8,7 +8,7 @@ use judge_load::Workspace;
 use judge_load::ignored::{is_clutter, is_document};
 use judge_model::Source;
 
-use crate::judge::Job;
+use crate::plan::Job;
 
 /// What lies directly in a workspace and counts. `Cargo.lock` does not: the build writes it.
 const FOLDERS: [&str; 4] = ["solutions", "problems", "testdata", ".cargo"];
@@ -47,7 +47,9 @@ impl Scope {
     pub fn add_programs(&mut self, job: &Job) {
         let judging = &job.problem.judging;
         let sources = judging.checkers.iter().chain(&judging.interactor);
-        for path in sources.chain([&job.solution.source]).filter_map(file_of) {
+        for path in
+            sources.chain(job.solutions.iter().map(|it| &it.solution.source)).filter_map(file_of)
+        {
             let path = plain(&path);
             if path.is_dir() {
                 self.trees.insert(path.clone());

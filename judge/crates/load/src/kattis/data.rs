@@ -1,5 +1,6 @@
 //! The `data/` folder: its cases, and the group and case files that give them their arguments.
 
+use judge_model::CaseSettings;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -162,14 +163,22 @@ impl<'a> Data<'a> {
         values.fold(self.metadata.yaml.get(""), Node::or)
     }
 
-    /// Gives `case` its arguments and its comparison. One that is not the package's own is secret.
     pub fn configure(&self, case: Case, names: &Names, warnings: &mut Warnings) -> Result<Case> {
-        let beside = |extension| self.folder.join(format!("{}.{extension}", case.name));
-        let own = Node::read(&beside("yaml"))?;
+        let files = Some(self.folder.join(format!("{}.files", case.name))).filter(|it| it.is_dir());
+        Ok(Case { settings: Some(self.settings(&case.name, names, warnings)?), files, ..case })
+    }
+
+    /// The arguments and the comparison of a case. One that is not the package's own is secret.
+    pub fn settings(
+        &self,
+        case: &str,
+        names: &Names,
+        warnings: &mut Warnings,
+    ) -> Result<CaseSettings> {
+        let own = Node::read(&self.folder.join(format!("{case}.yaml")))?;
         own.check_keys(&KEYS, warnings)?;
         let is_own = |(top, _)| top == "sample" || top == "secret" || str::contains(top, "valid_");
-        let group =
-            if case.name.split_once('/').is_some_and(is_own) { &case.name } else { "secret" };
+        let group = if case.split_once('/').is_some_and(is_own) { case } else { "secret" };
         let setting = |keys: &[&str]| {
             keys.iter().rev().fold(self.inherited(group, keys), |other, key| own.get(key).or(other))
         };
@@ -197,12 +206,11 @@ impl<'a> Data<'a> {
         let flags = [self.metadata.validator_flags()?, of_group].concat();
         let (comparison, checker_args) = if names.checkers.is_empty() {
             let origin = for_checkers.or(self.metadata.yaml.get("validator_flags"));
-            (Some(comparison(&flags).map_err(|error| origin.place(error))?), Vec::new())
+            (comparison(&flags).map_err(|error| origin.place(error))?, Vec::new())
         } else {
-            (None, flags)
+            (Comparison::default(), flags)
         };
-        let files = Some(beside("files")).filter(|folder| folder.is_dir());
-        Ok(Case { comparison, checker_args, solution_args, validator_args, files, ..case })
+        Ok(CaseSettings { comparison, checker_args, solution_args, validator_args })
     }
 
     /// Refuses a package whose cases BAPCtools has yet to make: a solution would pass without them.

@@ -56,8 +56,7 @@ pub fn load(
     // Grammars take no arguments and come last, so one can be set aside without shifting any.
     problem.validators = sources(&[validators, grammars].concat())?;
     problem.judging = judging(&metadata, sources(&checkers)?)?;
-    problem.blank_case = data.configure(Case::default(), &names, warnings)?;
-    problem.judging.comparison = problem.blank_case.comparison.unwrap_or_default();
+    problem.judging.defaults = data.settings("", &names, warnings)?;
 
     let cases = match cases {
         Some(cases) => cases,

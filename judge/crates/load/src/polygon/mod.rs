@@ -3,6 +3,7 @@
 mod testset;
 mod xml;
 
+use judge_model::CaseSettings;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
@@ -65,8 +66,9 @@ pub fn load(root: &Path, cases: Option<Vec<Case>>, warnings: &mut Warnings) -> R
     let mut tests = testset::tests(testset)?;
     for test in &mut tests {
         let placement = test.placement(testset.attribute("name").unwrap_or("tests"));
-        test.case.validator_args = vec![placement.clone(); problem.validators.len()];
-        test.case.checker_args = if asks_for_group { placement } else { Vec::new() };
+        let settings = test.case.settings.insert(CaseSettings::default());
+        settings.validator_args = vec![placement.clone(); problem.validators.len()];
+        settings.checker_args = if asks_for_group { placement } else { Vec::new() };
     }
     let scores = code.contains("quitp(") || code.contains("_points");
     if scores && judging.attribute(AS_PERCENT) == Some("true") {
@@ -193,8 +195,13 @@ fn probes(top: Element) -> Result<Vec<Probe>> {
                 let placement =
                     test.placement(test.element.attribute("testset").unwrap_or("tests"));
                 let name = format!("validator-tests/{}", test.case.name);
-                let case = Case { name, validator_args: vec![placement], ..test.case };
-                probes.push(Probe::InvalidInput(case));
+                let settings =
+                    CaseSettings { validator_args: vec![placement], ..Default::default() };
+                probes.push(Probe::InvalidInput(Case {
+                    name,
+                    settings: Some(settings),
+                    ..test.case
+                }));
             }
         }
     }

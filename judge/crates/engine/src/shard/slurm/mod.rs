@@ -15,7 +15,8 @@ use judge_model::text::{self, escape, shown};
 use judge_model::{Error, FileContext, Fingerprint, Part, Result, ShardCounts};
 use judge_process::Cancel;
 
-use super::{Piece, difference, ranges};
+use super::fingerprint::difference;
+use super::merge::{Piece, ranges};
 
 pub use client::{Array, check_installed};
 

@@ -4,32 +4,27 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Instant;
 
-use judge_model::{Advance, Bytes, CaseResult, Result, Trial, Verdict};
+use judge_model::{Bytes, CaseResult, Reason, Result, Step, Trial, Verdict};
 
-use super::{Step, Stop};
+use super::passes::{Pass, Stop};
 use crate::judge::Setup;
-use crate::stress::Stress;
-use crate::stress::rig::Rig;
+use crate::stress::rig::{Rig, Stress};
 
 /// What two failures share if they are the same bug, as far as can be told from outside.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Symptom {
     pub verdict: Verdict,
-    /// For RE: the signal, status or place of the panic, and the type of an uncaught exception.
-    crash: Option<(String, Option<String>)>,
+    /// For RE: the signal, the status and the exception's type, or the place of the panic.
+    crash: Option<Reason>,
 }
 
 impl Symptom {
     pub fn of(result: &CaseResult) -> Self {
-        let crash = (result.verdict == Verdict::RuntimeError).then(|| {
-            let headline = result.message.lines().next().unwrap_or_default();
-            // A panic's message holds values, which shrinking changes.
-            let place = headline.rsplit_once(" at ").filter(|_| headline.starts_with("panicked"));
-            let stderr = result.details.iter().flat_map(|details| &details.stderr);
-            let exception = (stderr.flat_map(|line| line.split([' ', ':'])))
-                .rfind(|word| word.ends_with("Error") || word.ends_with("Exception"));
-            (place.map_or(headline, |(_, place)| place).to_owned(), exception.map(str::to_owned))
-        });
+        let mut crash = result.reason.clone().filter(|_| result.verdict == Verdict::RuntimeError);
+        if let Some(Reason::Panic(panic)) = &mut crash {
+            // It holds values, which shrinking changes.
+            panic.message.clear();
+        }
         Self { verdict: result.verdict, crash }
     }
 }
@@ -65,27 +60,27 @@ impl<'a> Oracle<'a> {
         &self.trail[self.trail.len() - 1].1
     }
 
-    pub fn go_on(&self) -> Step {
-        if self.stress.cancel.is_set() || Instant::now() >= self.deadline {
+    pub fn go_on(&self) -> Pass {
+        if self.stress.context.cancel.is_set() || Instant::now() >= self.deadline {
             return Err(Stop);
         }
         Ok(())
     }
 
     /// A validator that cannot cope with a candidate has not accepted it.
-    pub fn is_valid(&mut self, input: &[u8]) -> Step<bool> {
+    pub fn is_valid(&mut self, input: &[u8]) -> Pass<bool> {
         self.go_on()?;
         let validate = || matches!(self.rig.validate(input), Ok(None));
         Ok(*self.validity.entry(fingerprint(input)).or_insert_with(validate))
     }
 
     /// Whether `input` fails in the same way. If so, it is now the best.
-    pub fn offer(&mut self, input: &[u8]) -> Step<bool> {
+    pub fn offer(&mut self, input: &[u8]) -> Pass<bool> {
         self.offer_from(self.trail[0].0, input)
     }
 
     /// Offers the generator's own input, if that is smaller than the best.
-    pub fn offer_seed(&mut self, seed: u64) -> Step {
+    pub fn offer_seed(&mut self, seed: u64) -> Pass {
         self.go_on()?;
         match self.rig.generate(seed) {
             Ok(input) if input.len() < self.best().len() => self.offer_from(seed, &input).map(drop),
@@ -93,7 +88,7 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    fn offer_from(&mut self, seed: u64, input: &[u8]) -> Step<bool> {
+    fn offer_from(&mut self, seed: u64, input: &[u8]) -> Pass<bool> {
         if input == self.best() {
             return Ok(true);
         }
@@ -114,14 +109,14 @@ impl<'a> Oracle<'a> {
             self.trail.pop();
         }
         self.trail.push((seed, input.to_owned()));
-        (self.stress.listener)(Advance::Shrunk(Bytes(input.len() as u64)));
+        self.stress.context.step(Step::Shrunk(Bytes(input.len() as u64)));
         Ok(true)
     }
 
     /// The best input that fails once more, and under the real limits, with its seed.
     /// `None` leaves the find as it was.
     pub fn confirm(mut self) -> Result<Option<(u64, Trial)>> {
-        let limit = self.stress.setup.problem.limits.time;
+        let limit = self.stress.setup.limits.time;
         let narrow = limit..limit.mul_f64(1.2);
         let stands = |trial: &Trial| {
             Symptom::of(&trial.result) == self.symptom
@@ -138,7 +133,7 @@ impl<'a> Oracle<'a> {
             }
             next = fails.midpoint(passes);
         }
-        self.stress.cancel.check()?;
+        self.stress.context.cancel.check()?;
         Ok(best)
     }
 }

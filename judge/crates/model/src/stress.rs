@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::{Bytes, CaseResult};
+use super::CaseResult;
 
 /// An input, the reference's answer if there is a reference, and how the solution did on it.
 #[derive(Debug, Clone)]
@@ -51,15 +51,4 @@ pub enum Shrinking {
     },
     /// The solution did not fail in the same way when it ran again.
     Unrepeatable,
-}
-
-/// What `stress` tells a listener as it goes.
-#[derive(Debug, Clone, Copy)]
-pub enum Advance {
-    /// The programs are built.
-    Searching,
-    /// One more seed has passed.
-    Passed,
-    /// The size of the smallest failing input so far.
-    Shrunk(Bytes),
 }

@@ -1,20 +1,12 @@
 //! What `verify` learns of a problem besides the results of its submissions, and what it concludes.
-//!
-//! The conclusion is a pure function of the rest of the report, so joined shards reach the same one.
 
-mod data;
-mod range;
-mod rules;
-
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::outcome::millis;
-use super::{CaseResult, Report, Rule, Status, Subject, Timing, Verdict, count};
-
-pub use range::TimeRange;
+use super::units::millis;
+use super::{Rule, Status, Time, Timing};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -79,7 +71,7 @@ pub struct Conclusion {
     pub findings: Vec<Finding>,
 }
 
-/// Whether a solution did what its rules ask. Of two, the later speaks for both.
+/// Whether a solution did what its rules ask. Of several, take the maximum.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Standing {
@@ -132,13 +124,10 @@ impl Finding {
         Self { cases: cases.into_iter().map(str::to_owned).collect(), ..self }
     }
 
-    fn about(self, solution: &str) -> Self {
+    pub fn about(self, solution: &str) -> Self {
         Self { solution: Some(solution.to_owned()), ..self }
     }
 }
-
-/// A solution with its results.
-pub type Entry<'a> = (&'a Subject, &'a [CaseResult]);
 
 impl Verification {
     pub fn status(&self) -> Status {
@@ -153,69 +142,46 @@ impl Verification {
         self.conclusion.standings.get(solution).copied().unwrap_or(Standing::Undecided)
     }
 
-    /// Adds what another shard has learnt of the problem. [`Report::with_verifications`] concludes anew.
-    pub fn absorb(&mut self, other: Self) {
-        self.rules.extend(other.rules);
-        self.remarks.extend(other.remarks);
-        self.inspections.extend(other.inspections);
-        self.overtime.extend(other.overtime);
-    }
-
-    fn rules_of(&self, solution: &str) -> &[Rule] {
+    pub fn rules_of(&self, solution: &str) -> &[Rule] {
         self.rules.get(solution).map_or(&[], Vec::as_slice)
     }
+}
 
-    fn conclude(&mut self, entries: &[Entry]) {
-        let places: HashMap<&String, usize> = self.cases.iter().zip(0..).collect();
-        self.inspections.sort_by_key(|inspection| places.get(&inspection.case));
-        self.overtime.sort_by_key(|run| (run.solution.clone(), places.get(&run.case)));
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct TimeRange {
+    /// The slowest run that must be within the limit.
+    pub lower: Option<Bound>,
+    /// The slowest run of the quickest solution that must be too slow.
+    pub upper: Option<Bound>,
+}
 
-        let mut findings = self.remarks.clone();
-        findings.extend(data::findings(&self.inspections, entries));
-        let mut standings = BTreeMap::new();
-        for &entry in entries {
-            let solution = &entry.0.solution;
-            let (standing, own) = rules::hold(entry, self.rules_of(solution), self);
-            standings.insert(solution.clone(), standing);
-            findings.extend(own.into_iter().map(|finding| finding.about(solution)));
-        }
-        let time_range = TimeRange::of(self, entries);
-        if let Some((subject, _)) = entries.first() {
-            findings.extend(time_range.findings(subject.time_limit, &self.timing));
-        }
-        findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.topic));
-        self.conclusion = Conclusion { standings, time_range, findings };
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Bound {
+    pub solution: String,
+    pub case: String,
+    #[serde(rename = "time_ms", with = "millis")]
+    pub time: Duration,
+    /// The run was stopped, so it needs more than `time`.
+    pub stopped: bool,
+}
+
+impl TimeRange {
+    /// Whether some limit lies between the bounds.
+    pub fn separates(&self) -> bool {
+        let upper = self.upper.as_ref();
+        let below = |lower: &Bound| upper.is_none_or(|upper| lower.order() < upper.order());
+        self.lower.as_ref().is_none_or(|lower| !lower.stopped && below(lower))
     }
 }
 
-impl Report {
-    /// Makes this the report of `verify`, and draws each verification's conclusion afresh.
-    pub fn with_verifications(self, mut verifications: Vec<Verification>) -> Self {
-        for verification in &mut verifications {
-            let entries = self.entries(&verification.problem);
-            verification.conclude(&entries);
-        }
-        Self { verifications, ..self }
-    }
-
-    pub fn entries(&self, problem: &str) -> Vec<Entry<'_>> {
-        self.by_subject().filter(|(subject, _)| subject.problem == problem).collect()
+impl Bound {
+    pub fn order(&self) -> (Duration, bool) {
+        (self.time, self.stopped)
     }
 }
 
-/// `a`, `a and b`, or `a, b and 3 more cases`.
-fn named(cases: &[String]) -> String {
-    match cases {
-        [first, second, rest @ ..] if rest.len() > 1 => {
-            format!("{first}, {second} and {}", count(rest.len(), "more case"))
-        }
-        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => cases.concat(),
+impl std::fmt::Display for Bound {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.pad(&format!("{}{}", if self.stopped { "over " } else { "" }, Time(self.time)))
     }
-}
-
-/// The names of the cases that got `verdict`.
-fn cases_with(results: &[CaseResult], verdict: Verdict) -> Vec<String> {
-    let results = results.iter().filter(|result| result.verdict == verdict);
-    results.map(|result| result.case.clone()).collect()
 }

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Entry, Finding, Inspection, Reaction, Severity, Topic, cases_with, named};
-use crate::Verdict;
+use judge_model::{
+    CaseResult, Entry, Finding, Inspection, Reaction, Severity, Topic, Verdict, count,
+};
 
 pub fn findings(inspections: &[Inspection], entries: &[Entry]) -> Vec<Finding> {
     let mut findings: Vec<Finding> = inspections.iter().filter_map(invalid).collect();
@@ -88,4 +89,21 @@ fn junk_findings(inspections: &[Inspection], junk: Junk) -> Vec<Finding> {
         findings.push(Finding { cases: failed, ..finding });
     }
     findings
+}
+
+/// `a`, `a and b`, or `a, b and 3 more cases`.
+pub fn named(cases: &[String]) -> String {
+    match cases {
+        [first, second, rest @ ..] if rest.len() > 1 => {
+            format!("{first}, {second} and {}", count(rest.len(), "more case"))
+        }
+        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => cases.concat(),
+    }
+}
+
+/// The names of the cases that got `verdict`.
+pub fn cases_with(results: &[CaseResult], verdict: Verdict) -> Vec<String> {
+    let results = results.iter().filter(|result| result.verdict == verdict);
+    results.map(|result| result.case.clone()).collect()
 }

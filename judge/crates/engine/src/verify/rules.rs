@@ -1,9 +1,40 @@
 //! Holds a solution's results to its rules.
 
+use judge_model::{Problem, Submission};
 use std::collections::HashSet;
 
-use super::{Entry, Finding, Severity, Standing, Topic, Verification, cases_with, named};
-use crate::{CaseResult, ExpectedScore, Points, Rule, Subject, Verdict, Verdicts, falls_short};
+use judge_model::{
+    CaseResult, Entry, ExpectedScore, Finding, Points, Rule, Severity, Standing, Subject,
+    TimingRole, Topic, Verdict, Verdicts, Verification, falls_short,
+};
+
+use super::data::{cases_with, named};
+
+/// The problem's own solution, which must pass, and then those that are filed with it.
+pub fn submissions(problem: &Problem) -> Vec<Submission> {
+    let filed = || problem.submissions.iter();
+    let own =
+        problem.solution.clone().filter(|own| filed().all(|it| it.solution.source != own.source));
+    let own = own.map(|solution| Submission { solution, rules: vec![Rule::accepted()] });
+    own.into_iter().chain(filed().cloned()).collect()
+}
+
+/// Tells whether a case is one that `rule` is about.
+pub fn covers(rule: &Rule) -> impl Fn(&String) -> bool {
+    let scope: Option<HashSet<&String>> = rule.scope.as_ref().map(|it| it.cases.iter().collect());
+    move |case| scope.as_ref().is_none_or(|scope| scope.contains(case))
+}
+
+/// Never `Implied`.
+pub fn timing_role(rule: &Rule) -> TimingRole {
+    let may_be_slow = rule.permitted.is_empty() || rule.permitted.contains(&Verdict::TimeLimit);
+    match rule.timing {
+        TimingRole::Implied if !may_be_slow => TimingRole::Lower,
+        TimingRole::Implied if rule.required.iter().eq(&[Verdict::TimeLimit]) => TimingRole::Upper,
+        TimingRole::Implied => TimingRole::Neither,
+        stated => stated,
+    }
+}
 
 pub fn hold(entry: Entry, rules: &[Rule], verification: &Verification) -> (Standing, Vec<Finding>) {
     let (subject, results) = entry;
@@ -23,8 +54,9 @@ pub fn hold(entry: Entry, rules: &[Rule], verification: &Verification) -> (Stand
         standing = Standing::Undecided;
     }
     for rule in rules {
+        let covers = covers(rule);
         let results: Vec<&CaseResult> =
-            rule.within(results).filter(|result| result.is_conclusive()).collect();
+            results.iter().filter(|it| covers(&it.case) && it.is_conclusive()).collect();
         let all = rule.scope.as_ref().map_or(&verification.cases, |scope| &scope.cases);
         let seen: HashSet<&String> = results.iter().map(|result| &result.case).collect();
         let complete = all.iter().all(|case| seen.contains(case));

@@ -1,0 +1,105 @@
+//! Collects what the workers find, and tells the listener.
+
+use judge_model::{CaseResult, Event, Subject, Verdict};
+use judge_process::Cancel;
+
+use super::case::trouble;
+use super::setup::Unbuilt;
+use crate::context::Context;
+use crate::plan::{Job, Options};
+use crate::score::score;
+
+/// About the solution with this index.
+pub enum News {
+    Built(usize, Result<(), Unbuilt>),
+    /// With the case's index, and the key under which the result can be reused.
+    Judged(usize, usize, Box<CaseResult>, Option<String>),
+}
+
+pub type Keyed = (CaseResult, Option<String>);
+
+pub struct Tally<'a> {
+    context: Context<'a>,
+    fail_fast: bool,
+    stop: &'a Cancel,
+    /// The first failure under `--fail-fast` has come, so what follows is dropped.
+    closed: bool,
+    /// The job of each subject, and how many of its cases are still to come.
+    jobs: Vec<(&'a Job, usize)>,
+    subjects: Vec<Subject>,
+    slots: Vec<Vec<Option<Keyed>>>,
+    /// The results of the subjects that have been reported, which are the first so many.
+    reported: Vec<Vec<Keyed>>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(jobs: &'a [Job], options: Options, context: Context<'a>, stop: &'a Cancel) -> Self {
+        let subjects: Vec<Subject> = jobs.iter().flat_map(Job::subjects).collect();
+        let slots = subjects.iter().map(|subject| vec![None; subject.cases]).collect();
+        let jobs = jobs.iter().flat_map(|job| vec![(job, job.cases.len()); job.solutions.len()]);
+        let (jobs, fail_fast, reported) = (jobs.collect(), options.fail_fast, Vec::new());
+        Self { context, fail_fast, stop, closed: false, jobs, subjects, slots, reported }
+    }
+
+    pub fn take(&mut self, news: News) {
+        match news {
+            _ if self.closed => {}
+            News::Judged(index, at, result, key) => self.record(index, at, *result, key),
+            News::Built(index, Ok(())) => {
+                (self.context.listener)(Event::built(&self.subjects[index]))
+            }
+            News::Built(index, Err(unbuilt)) => self.fail(index, unbuilt),
+        }
+        while self.jobs.get(self.reported.len()).is_some_and(|(_, left)| *left == 0) {
+            self.report_next();
+        }
+    }
+
+    pub fn finish(mut self) -> (Vec<Subject>, Vec<Vec<Keyed>>) {
+        (self.reported.len()..self.subjects.len()).for_each(|_| self.report_next());
+        (self.subjects, self.reported)
+    }
+
+    /// Gives every case the verdict of the build.
+    fn fail(&mut self, index: usize, unbuilt: Unbuilt) {
+        let (result, message) = match unbuilt {
+            Unbuilt::Rejected(message) => {
+                let is_error = |line: &&str| line.to_lowercase().contains("error");
+                let first = message.lines().find(is_error).or(message.lines().next());
+                (
+                    CaseResult::new("", Verdict::CompileError, first.unwrap_or_default().trim()),
+                    message,
+                )
+            }
+            Unbuilt::Trouble(error) => (trouble("", &error), error.to_string()),
+        };
+        self.subjects[index].build_message = Some(message);
+        (self.context.listener)(Event::built(&self.subjects[index]));
+        for (at, case) in self.jobs[index].0.cases.iter().enumerate() {
+            self.record(index, at, CaseResult { case: case.name.clone(), ..result.clone() }, None);
+        }
+    }
+
+    fn record(&mut self, index: usize, at: usize, mut result: CaseResult, key: Option<String>) {
+        result.problem.clone_from(&self.subjects[index].problem);
+        result.solution.clone_from(&self.subjects[index].solution);
+        if self.fail_fast && !result.passed() {
+            self.closed = true;
+            self.stop.set();
+        }
+        (self.context.listener)(Event::Result(result.clone()));
+        self.slots[index][at] = Some((result, key));
+        self.jobs[index].1 -= 1;
+    }
+
+    fn report_next(&mut self) {
+        let index = self.reported.len();
+        let keyed: Vec<Keyed> =
+            std::mem::take(&mut self.slots[index]).into_iter().flatten().collect();
+        let results: Vec<CaseResult> = keyed.iter().map(|(result, _)| result.clone()).collect();
+        let subject = &mut self.subjects[index];
+        subject.score = subject.groups.as_ref().map(|root| score(root, &results));
+        (self.context.listener)(Event::Judged { subject: subject.clone(), results });
+        self.reported.push(keyed);
+    }
+}

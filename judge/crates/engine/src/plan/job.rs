@@ -1,0 +1,87 @@
+//! What is to run, with files, arguments, limits and comparison final.
+
+use std::sync::Arc;
+
+use judge_model::{Case, Limits, Problem, Rule, Shard, Solution, Subject};
+
+use crate::build::Profile;
+
+pub struct Plan {
+    pub jobs: Vec<Job>,
+    pub options: Options,
+    /// Set if this is only a part of a run.
+    pub shard: Option<Shard>,
+}
+
+/// Each of some solutions on each of some cases of one problem.
+#[derive(Debug, Clone)]
+pub struct Job {
+    /// With the flags applied. Its own cases and limits are those that it was loaded with.
+    pub problem: Arc<Problem>,
+    /// The command's argument that names the problem, if it takes one.
+    pub argument: Option<String>,
+    pub cases: Vec<Case>,
+    pub limits: Limits,
+    pub solutions: Vec<PlannedSolution>,
+    /// Whether `verify` tests the inputs and the checker. Of several shards, only one does.
+    pub inspects: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct PlannedSolution {
+    pub solution: Solution,
+    /// What `verify` holds it to.
+    pub rules: Vec<Rule>,
+    /// The command that runs it again, for the report.
+    pub rerun: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Hash)]
+pub struct Options {
+    pub fail_fast: bool,
+    /// For the solutions; tools are always built for release.
+    pub profile: Profile,
+    pub diagnose: bool,
+    pub repeat: usize,
+    /// Take earlier passes that nothing has changed for.
+    pub reuse: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            fail_fast: false,
+            profile: Profile::Release,
+            diagnose: true,
+            repeat: 1,
+            reuse: false,
+        }
+    }
+}
+
+impl From<Solution> for PlannedSolution {
+    fn from(solution: Solution) -> Self {
+        Self { solution, rules: Vec::new(), rerun: None }
+    }
+}
+
+impl Job {
+    pub fn new(problem: Problem, cases: Vec<Case>) -> Self {
+        let (limits, problem) = (problem.limits, Arc::new(problem));
+        Self { problem, argument: None, cases, limits, solutions: Vec::new(), inspects: false }
+    }
+
+    /// The solutions as a report lists them.
+    pub fn subjects(&self) -> impl Iterator<Item = Subject> {
+        self.solutions.iter().map(|planned| Subject {
+            problem: self.problem.id.clone(),
+            solution: planned.solution.name.clone(),
+            cases: self.cases.len(),
+            time_limit: self.limits.time,
+            memory_limit: self.limits.memory,
+            rerun: planned.rerun.clone(),
+            groups: self.problem.scoring.clone(),
+            ..Subject::default()
+        })
+    }
+}

@@ -1,0 +1,50 @@
+//! What the user asked for.
+
+use std::path::PathBuf;
+
+use judge_load::{Settings, Workspace};
+use judge_model::Solution;
+
+use super::job::Options;
+
+pub struct Request<'a> {
+    pub workspace: Option<&'a Workspace>,
+    pub problems: Problems,
+    /// Only the cases that these pick, if there are any.
+    pub patterns: Vec<String>,
+    /// The folder to take the cases from.
+    pub tests: Option<PathBuf>,
+    pub solutions: Solutions,
+    pub settings: Settings,
+    pub options: Options,
+}
+
+pub enum Problems {
+    /// Ids and paths of packages; none is all. Some case must come of them.
+    Named(Vec<String>),
+    /// A problem of the workspace, which may have no cases yet.
+    One(String),
+}
+
+pub enum Solutions {
+    Own,
+    Given(Solution),
+    /// For `verify`: the problem's own and those filed with it. Patterns pick among them.
+    Filed(Vec<String>),
+    None,
+}
+
+impl<'a> Request<'a> {
+    /// One problem as it is, with no solution.
+    pub fn one(workspace: &'a Workspace, id: &str) -> Self {
+        Self {
+            workspace: Some(workspace),
+            problems: Problems::One(id.to_owned()),
+            patterns: Vec::new(),
+            tests: None,
+            solutions: Solutions::None,
+            settings: Settings::default(),
+            options: Options::default(),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The rules of scoring: for one case, and for groups of them.
+
+mod case;
+mod groups;
+
+pub use case::Worths;
+pub use groups::score;

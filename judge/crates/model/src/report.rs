@@ -1,0 +1,86 @@
+//! All that a run found. The JSON report is these types, so a field is never renamed or removed,
+//! and a new one needs a default.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{CaseResult, Entry, Shard, Status, Subject, Verdict, Verification};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub version: u32,
+    pub results: Vec<CaseResult>,
+    #[serde(default)]
+    pub solutions: Vec<Subject>,
+    /// From `verify`, one for each problem. They, and not the verdicts, then decide the status.
+    #[serde(default, rename = "audits", skip_serializing_if = "Vec::is_empty")]
+    pub verifications: Vec<Verification>,
+    pub summary: Summary,
+    /// Set if this is only a part of a run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Summary {
+    pub total: usize,
+    pub passed: usize,
+    pub failed: usize,
+    /// Cases that `--fail-fast` or an interrupt kept from running.
+    pub skipped: usize,
+    pub verdicts: BTreeMap<Verdict, usize>,
+    pub interrupted: bool,
+}
+
+impl Report {
+    pub const VERSION: u32 = 1;
+
+    /// `results` holds the results of each of `solutions` in turn.
+    pub fn new(solutions: Vec<Subject>, results: Vec<CaseResult>, interrupted: bool) -> Self {
+        let mut verdicts = BTreeMap::new();
+        for result in &results {
+            *verdicts.entry(result.verdict).or_default() += 1;
+        }
+        let planned: usize = solutions.iter().map(|subject| subject.cases).sum();
+        let total = results.len();
+        let passed = verdicts.get(&Verdict::Accepted).copied().unwrap_or(0);
+        let skipped = planned.saturating_sub(total);
+        let summary =
+            Summary { total, passed, failed: total - passed, skipped, verdicts, interrupted };
+        let (version, verifications) = (Self::VERSION, Vec::new());
+        Self { version, results, solutions, verifications, summary, shard: None }
+    }
+
+    pub fn entries(&self, problem: &str) -> Vec<Entry<'_>> {
+        self.by_subject().filter(|(subject, _)| subject.problem == problem).collect()
+    }
+
+    /// Each subject with its results.
+    pub fn by_subject(&self) -> impl Iterator<Item = Entry<'_>> {
+        let mut rest = self.results.as_slice();
+        self.solutions.iter().map(move |subject| {
+            let own =
+                |r: &&CaseResult| r.problem == subject.problem && r.solution == subject.solution;
+            let results;
+            (results, rest) = rest.split_at(rest.iter().take_while(own).count());
+            (subject, results)
+        })
+    }
+
+    pub fn status(&self) -> Status {
+        let unbuilt = self.solutions.iter().any(|subject| subject.build_message.is_some());
+        let partial = self.solutions.iter().any(|subject| subject.partial_score().is_some());
+        if self.summary.interrupted {
+            Status::Interrupted
+        } else if let Some(status) = self.verifications.iter().map(Verification::status).max() {
+            status
+        } else if self.summary.verdicts.contains_key(&Verdict::JudgeError) {
+            Status::Trouble
+        } else if self.summary.failed > 0 || unbuilt || partial {
+            Status::Failed
+        } else {
+            Status::Passed
+        }
+    }
+}

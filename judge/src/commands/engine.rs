@@ -1,0 +1,55 @@
+//! Starts the engine for a command.
+
+use std::num::NonZeroUsize;
+
+use judge_engine::Context;
+use judge_engine::build::Builder;
+use judge_engine::plan::{Draft, Job, Request};
+use judge_engine::pool::Pool;
+use judge_load::Workspace;
+use judge_model::{Event, Result};
+use judge_process::Cancel;
+
+use crate::report;
+
+pub struct Engine {
+    pub builder: Builder,
+    pool: Pool,
+    cancel: Cancel,
+}
+
+impl Engine {
+    /// With the workspace's settings, or with the defaults outside one.
+    pub fn new(workspace: Option<&Workspace>, workers: Option<NonZeroUsize>) -> Result<Self> {
+        let languages = workspace.map(|it| it.config.languages.clone()).unwrap_or_default();
+        let mut builder = Builder::new(workspace.map(|it| it.root.as_path()), &languages)?;
+        if let Some(Workspace { root, config, .. }) = workspace {
+            builder.include = config.include.iter().map(|folder| root.join(folder)).collect();
+            builder.time_limit = config.build_time_limit.map_or(builder.time_limit, |it| it.0);
+        }
+        Ok(Self { builder, pool: Pool::new(workers)?, cancel: Cancel::default() })
+    }
+
+    /// It tells the user only of steps that take long.
+    pub fn context(&self) -> Context<'_> {
+        self.heard_by(&report::note_step)
+    }
+
+    pub fn heard_by<'a>(&'a self, listener: &'a (dyn Fn(Event) + Sync)) -> Context<'a> {
+        Context { builder: &self.builder, pool: &self.pool, cancel: &self.cancel, listener }
+    }
+
+    /// For a command that adds cases, to which the warnings about those that exist are no news.
+    pub fn job(&self, request: &Request) -> Result<Job> {
+        let draft = Draft::new(request, self.context(), &mut Vec::new())?;
+        Ok(draft.finish(self.context())?.jobs.remove(0))
+    }
+
+    /// Prints the warnings.
+    pub fn draft(&self, request: &Request) -> Result<Draft> {
+        let mut warnings = Vec::new();
+        let draft = Draft::new(request, self.context(), &mut warnings);
+        warnings.iter().for_each(|warning| report::warn(warning));
+        draft
+    }
+}
