@@ -153,7 +153,5 @@ impl Values<'_> {
 
 /// The files of a program that is a file or a folder.
 pub fn visible_files(path: &Path) -> Result<Vec<PathBuf>> {
-    let visible =
-        |name: &OsStr| !name.as_encoded_bytes().starts_with(b".") && name != "__pycache__";
-    judge_load::files_below(path, visible).on("read", path)
+    judge_load::files_below(path, |name| !judge_load::ignored::is_hidden(name)).on("read", path)
 }
