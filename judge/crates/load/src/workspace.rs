@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use judge_model::names::natural_key;
 use judge_model::text::{escape, shown};
 use judge_model::{
-    Case, Edition, Error, FileContext, Problem, Result, Rule, Solution, Source, Submission,
+    Case, Error, FileContext, KattisVersion, Problem, Result, Rule, Solution, Source, Submission,
     Warnings, suggestion,
 };
 use serde::de::DeserializeOwned;
@@ -295,7 +295,8 @@ fn submissions(folder: &Path) -> Result<Vec<Submission>> {
         let programs = if is_folder { list(&verdict)? } else { vec![(verdict.clone(), false)] };
         for (path, _) in programs.into_iter().filter(|(path, _)| is_program(path)) {
             let name = name_of(relative(&path, folder));
-            let rules = Vec::from_iter(Rule::of_folder(&file_name(&verdict), Edition::Legacy));
+            let rules =
+                Vec::from_iter(Rule::of_folder(&file_name(&verdict), KattisVersion::Legacy));
             let solution = Solution { name, source: Source::file(path) };
             found.push(Submission { solution, rules });
         }

@@ -78,7 +78,7 @@ pub enum TimingRole {
 
 /// Whose meaning of the Kattis folder names applies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Edition {
+pub enum KattisVersion {
     Legacy,
     /// 2023-07-draft and 2025-09.
     Current,
@@ -115,7 +115,7 @@ impl Rule {
     }
 
     /// What a folder of `submissions/` asks, if its name is known.
-    pub fn of_folder(folder: &str, edition: Edition) -> Option<Self> {
+    pub fn of_folder(folder: &str, version: KattisVersion) -> Option<Self> {
         let rule = |required: &[&str], tolerated: &[&str]| {
             let ours = |names: &[&str]| -> Vec<Verdict> {
                 names
@@ -128,15 +128,15 @@ impl Rule {
             Self::new(&ours(required), &ours(tolerated))
         };
         let untimed = |rule| Self { timing: TimingRole::Neither, ..rule };
-        Some(match (folder, edition) {
-            ("accepted", Edition::Legacy) => Self::accepted(),
-            ("accepted", Edition::Current) => rule(&[], &[]),
-            ("wrong_answer", Edition::Legacy) => untimed(rule(&["WA"], &[])),
-            ("wrong_answer", Edition::Current) => rule(&["WA"], &[]),
-            ("time_limit_exceeded", Edition::Legacy) => rule(&["TLE"], &["WA"]),
-            ("time_limit_exceeded", Edition::Current) => rule(&["TLE"], &[]),
-            ("run_time_error", Edition::Legacy) => rule(&["RTE"], &["WA", "TLE"]),
-            ("run_time_error", Edition::Current) => rule(&["RTE"], &[]),
+        Some(match (folder, version) {
+            ("accepted", KattisVersion::Legacy) => Self::accepted(),
+            ("accepted", KattisVersion::Current) => rule(&[], &[]),
+            ("wrong_answer", KattisVersion::Legacy) => untimed(rule(&["WA"], &[])),
+            ("wrong_answer", KattisVersion::Current) => rule(&["WA"], &[]),
+            ("time_limit_exceeded", KattisVersion::Legacy) => rule(&["TLE"], &["WA"]),
+            ("time_limit_exceeded", KattisVersion::Current) => rule(&["TLE"], &[]),
+            ("run_time_error", KattisVersion::Legacy) => rule(&["RTE"], &["WA", "TLE"]),
+            ("run_time_error", KattisVersion::Current) => rule(&["RTE"], &[]),
             ("rejected", _) => rule(&["WA", "TLE", "RTE"], &[]),
             ("brute_force", _) => rule(&["TLE", "RTE"], &[]),
             ("partially_accepted", _) => {

@@ -23,7 +23,7 @@ mod verification;
 pub use error::{Error, FileContext, Result, Warnings, suggestion, system_words};
 pub use event::{Event, Step};
 pub use expectation::{
-    Edition, ExpectedScore, Probe, Rule, Scope, Submission, Timing, TimingRole, Verdicts,
+    ExpectedScore, KattisVersion, Probe, Rule, Scope, Submission, Timing, TimingRole, Verdicts,
 };
 pub use group::{Acceptance, Aggregation, Group, Member, ScorePolicy};
 pub use inputs::{Input, Inputs};

@@ -1,12 +1,12 @@
 //! The `data/` folder: its cases, and the group and case files that give them their arguments.
 
-use judge_model::CaseSettings;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use judge_model::text::{escape, shown};
 use judge_model::{
-    Case, Comparison, Dialect, Error, Mode, Probe, Result, Tolerance, Warnings, suggestion,
+    Case, CaseSettings, Comparison, Dialect, Error, Mode, Probe, Result, Tolerance, Warnings,
+    suggestion,
 };
 
 use super::metadata::Metadata;
@@ -41,7 +41,7 @@ const KEYS: [&str; 24] = [
     "range",
 ];
 
-pub struct Data<'a> {
+pub struct DataFolder<'a> {
     folder: PathBuf,
     metadata: &'a Metadata,
     /// Every file, by its path from `folder`.
@@ -57,7 +57,7 @@ pub struct Names {
     pub checkers: Vec<String>,
 }
 
-impl<'a> Data<'a> {
+impl<'a> DataFolder<'a> {
     pub fn read(root: &Path, metadata: &'a Metadata, warnings: &mut Warnings) -> Result<Self> {
         let folder = root.join("data");
         let mut files = files_in(&folder)?;

@@ -5,7 +5,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use judge_model::text::{self, escape, shown};
-use judge_model::{Bytes, Edition, Error, Limits, Result, Time, Timing, Warnings, ini, parse_time};
+use judge_model::{
+    Bytes, Error, KattisVersion, Limits, Result, Time, Timing, Warnings, ini, parse_time,
+};
 
 use super::constants::Constants;
 use crate::files::read_optional;
@@ -66,7 +68,7 @@ const TYPES: [&str; 8] = [
 
 pub struct Metadata {
     pub yaml: Node,
-    pub edition: Edition,
+    pub version: KattisVersion,
     pub constants: Constants,
     /// The words of `type` and of `validation`.
     kinds: Vec<String>,
@@ -76,15 +78,15 @@ pub struct Metadata {
 impl Metadata {
     pub fn read(root: &Path, warnings: &mut Warnings) -> Result<Self> {
         let yaml = Node::read(&root.join("problem.yaml"))?;
-        let editions = [
-            ("legacy", Edition::Legacy),
-            ("legacy-icpc", Edition::Legacy),
-            ("2023-07", Edition::Current),
-            ("2023-07-draft", Edition::Current),
-            ("2025-09", Edition::Current),
-            ("2025-09-draft", Edition::Current),
+        let versions = [
+            ("legacy", KattisVersion::Legacy),
+            ("legacy-icpc", KattisVersion::Legacy),
+            ("2023-07", KattisVersion::Current),
+            ("2023-07-draft", KattisVersion::Current),
+            ("2025-09", KattisVersion::Current),
+            ("2025-09-draft", KattisVersion::Current),
         ];
-        let edition = yaml.get("problem_format_version").choice(&editions)?;
+        let version = yaml.get("problem_format_version").choice(&versions)?;
         yaml.check_keys(&KEYS, warnings)?;
         yaml.get("limits").check_keys(&LIMITS, warnings)?;
         let multipliers = yaml.get("limits").get("time_multipliers");
@@ -103,7 +105,7 @@ impl Metadata {
             }
         }
         let metadata = Self {
-            edition: edition.unwrap_or(Edition::Legacy),
+            version: version.unwrap_or(KattisVersion::Legacy),
             constants: Constants::new(&yaml.get("constants"))?,
             ini: read_ini(&root.join(INI))?,
             kinds,
@@ -161,7 +163,7 @@ impl Metadata {
             keys.get("time_multipliers").get(current).or(keys.get(legacy)).positive()
         };
         let (accepted, slow) =
-            if self.edition == Edition::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
+            if self.version == KattisVersion::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
         let timing = Timing {
             derived: time.is_none(),
             accepted_factor: factor("ac_to_time_limit", "time_multiplier")?.unwrap_or(accepted),

@@ -12,10 +12,10 @@ mod submissions;
 
 use std::path::{Path, PathBuf};
 
-use data::{Data, Names};
+use data::{DataFolder, Names};
 use judge_model::text::shown;
 use judge_model::{
-    Bytes, Case, Edition, Error, Judging, Problem, Protocol, Result, Source, Terms, Warnings,
+    Bytes, Case, Error, Judging, KattisVersion, Problem, Protocol, Result, Source, Terms, Warnings,
 };
 use metadata::Metadata;
 
@@ -34,7 +34,7 @@ pub fn load(
     warnings: &mut Warnings,
 ) -> Result<Problem> {
     let metadata = Metadata::read(root, warnings)?;
-    let data = Data::read(root, &metadata, warnings)?;
+    let data = DataFolder::read(root, &metadata, warnings)?;
     let (limits, timing) = metadata.limits(root)?;
     let terms = terms(root, &metadata, cache)?;
     let mut problem =
@@ -75,7 +75,7 @@ pub fn load(
 fn own_cases(
     root: &Path,
     metadata: &Metadata,
-    data: &Data,
+    data: &DataFolder,
     judging: &Judging,
     warnings: &mut Warnings,
 ) -> Result<Vec<Case>> {
@@ -151,7 +151,7 @@ fn output_validators(
             "more than one output validator in a problem that is interactive, multi-pass or scored by it",
             &several,
         )),
-        (None, _) if metadata.edition == Edition::Legacy || metadata.is("default") => {
+        (None, _) if metadata.version == KattisVersion::Legacy || metadata.is("default") => {
             let complaint = "is not used: problem.yaml does not say `validation: custom`";
             warn_of(&found, complaint, warnings);
             Ok(Vec::new())

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use judge_model::{
-    Acceptance, Aggregation, Case, Edition, Error, Group, Member, Result, ScorePolicy,
+    Acceptance, Aggregation, Case, Error, Group, KattisVersion, Member, Result, ScorePolicy,
 };
 
-use super::data::Data;
+use super::data::DataFolder;
 use super::metadata::Metadata;
 use crate::yaml::Node;
 
@@ -27,7 +27,7 @@ const GRADER_FLAGS: [&str; 10] = [
 ];
 
 /// Whether a pass-fail problem accepts a solution whatever it does on the samples.
-pub fn ignores_samples(metadata: &Metadata, data: &Data) -> Result<bool> {
+pub fn ignores_samples(metadata: &Metadata, data: &DataFolder) -> Result<bool> {
     let has = |group, flag: &str| -> Result<bool> {
         Ok(data.inherited(group, &["grader_flags"]).words()?.iter().any(|own| own == flag))
     };
@@ -35,7 +35,7 @@ pub fn ignores_samples(metadata: &Metadata, data: &Data) -> Result<bool> {
 }
 
 /// The root of the groups, if the problem has scores.
-pub fn tree(metadata: &Metadata, data: &Data, cases: &[Case]) -> Result<Option<Group>> {
+pub fn tree(metadata: &Metadata, data: &DataFolder, cases: &[Case]) -> Result<Option<Group>> {
     for (name, file) in &data.groups {
         if file.get("grading").choice(&[("default", false), ("custom", true)])? == Some(true) {
             return Err(file.unsupported("a custom grader (`grading: custom`)"));
@@ -61,17 +61,18 @@ pub fn tree(metadata: &Metadata, data: &Data, cases: &[Case]) -> Result<Option<G
 
     // The draft that became 2025-09 allowed the legacy keys.
     let has_legacy_key = |file: &Node| LEGACY_KEYS.iter().any(|key| file.get(key).is_set());
-    let root = if metadata.edition == Edition::Legacy || data.groups.values().any(has_legacy_key) {
-        reader.legacy("", &names)?
-    } else {
-        reader.current_root(&names)?
-    };
+    let root =
+        if metadata.version == KattisVersion::Legacy || data.groups.values().any(has_legacy_key) {
+            reader.legacy("", &names)?
+        } else {
+            reader.current_root(&names)?
+        };
     Ok(Some(Group { minimise, ..root }))
 }
 
 struct GroupReader<'a> {
     metadata: &'a Metadata,
-    data: &'a Data<'a>,
+    data: &'a DataFolder<'a>,
     minimise: bool,
 }
 
@@ -79,10 +80,10 @@ impl GroupReader<'_> {
     /// Every folder is a group.
     fn legacy(&self, name: &str, cases: &[&str]) -> Result<Group> {
         let setting = |key| self.data.inherited(name, &[key]);
-        let score_policy = match self.metadata.edition {
+        let score_policy = match self.metadata.version {
             _ if self.metadata.is("score") => ScorePolicy::Required,
-            Edition::Legacy => ScorePolicy::Forbidden,
-            Edition::Current => ScorePolicy::Bounded,
+            KattisVersion::Legacy => ScorePolicy::Forbidden,
+            KattisVersion::Current => ScorePolicy::Bounded,
         };
         let stops = setting("on_reject").choice(&[("break", true), ("continue", false)])?;
         let mut group = Group {

@@ -6,8 +6,8 @@ use std::path::Path;
 use judge_model::names::glob;
 use judge_model::text::escape;
 use judge_model::{
-    Case, Edition, Error, ExpectedScore, Files, Problem, Result, Rule, Scope, Solution, Source,
-    Submission, TimingRole, Verdict, Verdicts, Warnings,
+    Case, Error, ExpectedScore, Files, KattisVersion, Problem, Result, Rule, Scope, Solution,
+    Source, Submission, TimingRole, Verdict, Verdicts, Warnings,
 };
 
 use super::metadata::Metadata;
@@ -34,7 +34,7 @@ pub fn add(
         let verdict = file_name(&folder);
         for path in programs_in(&folder)? {
             let name = name_of(relative(&path, &base));
-            let mut rules = Vec::from_iter(default_rule(&verdict, &path, metadata.edition));
+            let mut rules = Vec::from_iter(default_rule(&verdict, &path, metadata.version));
             let has_default = !rules.is_empty();
             let (mut language, mut entry) = (None, None);
             for (pattern, node) in patterns.iter().filter(|(pattern, _)| matches(pattern, &name)) {
@@ -65,10 +65,10 @@ pub fn add(
     Ok(())
 }
 
-fn default_rule(folder: &str, path: &Path, edition: Edition) -> Option<Rule> {
+fn default_rule(folder: &str, path: &Path, version: KattisVersion) -> Option<Rule> {
     const TAGS: [&str; 2] = ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"];
-    let by_folder = Rule::of_folder(folder, edition);
-    if by_folder.is_some() && edition == Edition::Current {
+    let by_folder = Rule::of_folder(folder, version);
+    if by_folder.is_some() && version == KattisVersion::Current {
         return by_folder;
     }
     let tagged = read_tree(path).unwrap_or_default().values().find_map(|text| {
