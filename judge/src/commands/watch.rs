@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use judge_engine::plan::{Draft, Plan};
-use judge_engine::watch::{Concern, Files, Scope};
+use judge_engine::watch::{Concern, Scope, Watcher};
 use judge_engine::{Context, judge};
 use judge_load::Workspace;
 use judge_model::text::shown;
@@ -38,7 +38,7 @@ struct Watch {
     /// Problems and cases that did not pass when they last ran.
     failures: HashSet<(String, String)>,
     scope: Scope,
-    files: Files,
+    watcher: Watcher,
 }
 
 impl Watch {
@@ -57,23 +57,24 @@ impl Watch {
         }
         let mut scope = Scope::default();
         selection.tests.iter().for_each(|folder| scope.add_tests(folder));
-        let (named, files) = (selection.problems.clone(), Files::new()?);
-        Ok(Self { args, named, judged: HashSet::new(), failures: HashSet::new(), scope, files })
+        let (named, watcher) = (selection.problems.clone(), Watcher::new()?);
+        Ok(Self { args, named, judged: HashSet::new(), failures: HashSet::new(), scope, watcher })
     }
 
     /// Judges what is `due` until the next save, and returns what is due then. Ctrl-C is an error.
     fn round(&mut self, due: Concern) -> Result<Concern> {
         let workspace = Workspace::find();
         workspace.iter().flatten().for_each(|workspace| self.scope.add_workspace(workspace));
-        self.files.cover(&self.scope)?;
+        self.watcher.cover(&self.scope)?;
         let plan = workspace.and_then(|it| self.plan(due, it.as_ref()));
-        let jobs = plan.as_ref().map_or(&[][..], |(plan, _)| &plan.jobs);
-        jobs.iter().for_each(|job| self.scope.add_programs(job));
-        self.files.cover(&self.scope)?;
-        self.judged.extend(jobs.iter().map(|job| job.problem.id.clone()));
+        if let Ok((Plan { jobs, .. }, engine)) = &plan {
+            jobs.iter().for_each(|job| self.scope.add_programs(job, engine.context().builder));
+            self.judged.extend(jobs.iter().map(|job| job.problem.id.clone()));
+        }
+        self.watcher.cover(&self.scope)?;
 
         let cancel = Cancel::default().child();
-        let Self { args, named, judged, scope, files, .. } = self;
+        let Self { args, named, judged, scope, watcher, .. } = self;
         let is_watched = |id: &str, workspace: Option<&Workspace>| match named.is_empty() {
             true if is_plain(args) => workspace.is_none_or(|workspace| workspace.has(id)),
             true => judged.is_empty() || judged.contains(id),
@@ -89,7 +90,7 @@ impl Watch {
                 }
                 outcome.ok()
             });
-            let save = next_save(files, scope, is_watched);
+            let save = next_save(watcher, scope, is_watched);
             cancel.set();
             (judging.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), save)
         });
@@ -175,13 +176,13 @@ fn is_plain(args: &Args) -> bool {
 
 /// Waits for a change that concerns a watched problem. Gives at least one file, and the problems.
 fn next_save(
-    files: &mut Files,
+    watcher: &mut Watcher,
     scope: &Scope,
     is_watched: impl Fn(&str, Option<&Workspace>) -> bool,
 ) -> Result<(Vec<PathBuf>, Concern)> {
     loop {
         Cancel::default().check()?;
-        let changed = files.changes(scope, TICK)?;
+        let changed = watcher.changes(scope, TICK)?;
         if changed.is_empty() {
             continue;
         }

@@ -239,6 +239,31 @@ fn programs_are_built_at_the_same_time() {
 }
 
 #[test]
+fn no_more_compilers_and_solutions_run_at_once_than_there_are_workers() {
+    let contest = Contest::new();
+    let marks = contest.path("marks");
+    let marks = marks.display();
+    let busy = format!("echo + >> '{marks}'; sleep 0.1; echo - >> '{marks}'");
+    contest.script("busy", &busy).case("testdata/p/1", "", "");
+    let busy = contest.path("busy");
+    let row = format!("extensions = ['fake']\nbuild = \"'{0}'\"\nrun = \"'{0}'\"", busy.display());
+    contest.write("judge.toml", format!("[languages.fake]\n{row}"));
+    for workers in [1, 3] {
+        for name in 0..6 {
+            contest
+                .write(format!("problems/p/submissions/accepted/{name}.fake"), workers.to_string());
+        }
+        contest.write("marks", "").judge(&["verify", &format!("-j{workers}")]).exits(0);
+        let (mut running, mut most) = (0, 0);
+        for mark in contest.read("marks").lines() {
+            running += if mark == "+" { 1 } else { -1 };
+            most = running.max(most);
+        }
+        assert!(contest.read("marks").lines().count() >= 24 && most <= workers, "{most} at once");
+    }
+}
+
+#[test]
 fn a_header_that_appears_or_a_variable_that_changes_causes_a_new_build() {
     let contest = contest();
     let choice = "#if __has_include(\"local.h\")\n#define N 4\n#else\n#define N 3\n#endif";

@@ -335,3 +335,24 @@ fn a_shard_outside_its_count_is_a_usage_error() {
         Contest::new().run(&["--shard", part]).exits(2).says("such as 1/4");
     }
 }
+
+#[test]
+fn the_files_attached_to_a_case_count_by_content_wherever_they_lie() {
+    let (here, there) = (Contest::new(), Contest::new());
+    for contest in [&here, &there] {
+        contest.write(
+            "p/problem.yaml",
+            "problem_format_version: 2025-09\nname: P\nlimits: {time_limit: 9}",
+        );
+        contest.write("a.c", COPY);
+        for file in ["1.in", "1.ans", "2.in", "2.ans", "1.files/note"] {
+            contest.write(format!("p/data/secret/{file}"), "1\n");
+        }
+    }
+    let args = ["run", "./p", "--solution", "a.c"];
+    shard(&here, &args, 1, 2);
+    merge_two(here.write("2.json", shard(&there, &args, 2, 2).stdout)).exits(0);
+    there.write("p/data/secret/1.files/note", "2\n");
+    here.write("2.json", shard(&there, &args, 2, 2).stdout);
+    merge_two(&here).exits(2).says("the cases of `p`");
+}

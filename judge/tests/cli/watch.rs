@@ -192,3 +192,15 @@ fn a_mistake_in_the_arguments_ends_it_at_once() {
     contest.run(&["watch", "abd"]).exits(2).says("did you mean `abc`");
     contest.run(&["watch", "abc", "--solution", "missing.c"]).exits(2).says("missing.c");
 }
+
+#[test]
+fn a_header_counts_wherever_it_lies_and_a_program_next_door_does_not() {
+    let contest = Contest::new();
+    let source = "#include <stdio.h>\n#include \"../lib/n.h\"\nint main() { puts(N); }";
+    contest.write("src/a.c", source).write("lib/n.h", "#define N \"1\"").case("t/1", "", "1\n");
+    let (mut terminal, _) = watch(&contest, &["--tests", "t", "--solution", "src/a.c"]);
+    contest.write("src/b.c", "new");
+    replace(&contest, "lib/n.h", "#define N \"2\"");
+    assert_eq!(terminal.read_to(" changed"), ". Ctrl-C stops.\n\n── lib/n.h changed");
+    run_saying(&mut terminal, "WA  t");
+}

@@ -3,7 +3,7 @@
 use judge_model::{Event, Result, Step};
 use judge_process::Cancel;
 
-use crate::build::{Builder, Built, Target};
+use crate::build::{BuildSpec, Builder, Built};
 use crate::judge::Worker;
 use crate::pool::Pool;
 
@@ -22,7 +22,7 @@ impl<'a> Context<'a> {
     }
 
     /// Builds `targets` together, and waits for them all.
-    pub fn build(&self, targets: &[Target]) -> Result<Vec<Built>> {
+    pub fn build(&self, targets: &[BuildSpec]) -> Result<Vec<Built>> {
         let built = self.builder.build_each(targets, self.pool, self.cancel);
         self.cancel.check().map(|()| built)
     }

@@ -4,6 +4,7 @@ pub mod build;
 mod checker;
 mod context;
 pub mod generate;
+mod inputs;
 pub mod judge;
 pub mod plan;
 pub mod pool;

@@ -1,8 +1,5 @@
 //! The programs that make a case: generator, validators and reference. Their failure is an error.
 
-use crate::checker;
-use crate::context::Context;
-use crate::plan::Job;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +9,10 @@ use judge_model::{
 };
 use judge_process::{Budget, Execution, Launcher};
 
-use crate::build::{Built, Profile, Target};
+use crate::build::{BuildSpec, Built, Profile};
+use crate::checker;
+use crate::context::Context;
+use crate::plan::Job;
 
 /// The files that replace a problem's own tools.
 #[derive(Default)]
@@ -99,7 +99,7 @@ impl Sources {
     pub fn build<'a>(
         &self,
         problem: &'a Problem,
-        others: &[Target],
+        others: &[BuildSpec],
         context: Context,
     ) -> Result<(Tools<'a>, Vec<Built>)> {
         let sources = self.generator.iter().chain(&self.reference).chain(&self.validators);

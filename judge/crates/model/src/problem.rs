@@ -57,7 +57,7 @@ pub struct Case {
     pub settings: Option<CaseSettings>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Hash)]
 pub struct CaseSettings {
     /// Used when there is no checker and no interactor.
     pub comparison: Comparison,
@@ -68,7 +68,7 @@ pub struct CaseSettings {
     pub validator_args: Vec<Vec<String>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Limits {
     /// CPU time.
     pub time: Duration,
@@ -135,7 +135,7 @@ impl Default for Judging {
 }
 
 /// The calling convention of a problem's checker, interactor and validator.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, Hash)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     #[default]
@@ -143,7 +143,7 @@ pub enum Protocol {
     Kattis,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Hash)]
 pub struct Comparison {
     pub mode: Mode,
     pub ignore_case: bool,
@@ -152,7 +152,7 @@ pub struct Comparison {
 }
 
 /// Which whitespace counts.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, Hash)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     /// Every byte counts
@@ -171,13 +171,19 @@ pub struct Tolerance {
     pub relative: f64,
 }
 
+impl std::hash::Hash for Tolerance {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        [self.absolute, self.relative].map(f64::to_bits).hash(hasher);
+    }
+}
+
 impl Tolerance {
     pub fn both(error: f64) -> Self {
         Self { absolute: error, relative: error }
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Dialect {
     #[default]
     Ours,

@@ -18,6 +18,7 @@ use super::{Error, Result};
     PartialOrd,
     Ord,
     serde::Serialize,
+    Hash,
     serde::Deserialize,
 )]
 pub struct Bytes(pub u64);

@@ -7,7 +7,7 @@ use judge_model::text::escape;
 use judge_model::{Argument, Error, Libraries, Program, Source};
 use judge_process::{BuildFailure, Cancel};
 
-use super::builder::{Builder, Built, Profile, Target};
+use super::builder::{BuildSpec, Builder, Built, Profile};
 use super::cargo::{Cargo, Pending};
 use super::compile::Compilation;
 use crate::pool::Pool;
@@ -17,7 +17,7 @@ impl Builder {
     /// index, as soon as it is ready. The caller holds no slot.
     pub fn build_all(
         &self,
-        targets: &[Target],
+        targets: &[BuildSpec],
         pool: &Pool,
         cancel: &Cancel,
         done: &(dyn Fn(usize, Built) + Sync),
@@ -59,7 +59,7 @@ impl Builder {
     }
 
     /// Builds `targets` together, and waits for them all.
-    pub fn build_each(&self, targets: &[Target], pool: &Pool, cancel: &Cancel) -> Vec<Built> {
+    pub fn build_each(&self, targets: &[BuildSpec], pool: &Pool, cancel: &Cancel) -> Vec<Built> {
         let all: Vec<OnceLock<Built>> = targets.iter().map(|_| OnceLock::new()).collect();
         self.build_all(targets, pool, cancel, &|index, built| _ = all[index].set(built));
         let unbuilt = || Err(Error::new("there is no Cargo workspace to build this in").into());

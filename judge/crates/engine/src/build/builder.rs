@@ -19,7 +19,7 @@ pub enum Profile {
 }
 
 pub type Built = Result<Program, BuildFailure>;
-pub type Target = (Source, Profile);
+pub type BuildSpec = (Source, Profile);
 
 pub struct Builder {
     /// The root of the Cargo workspace, if there is one.

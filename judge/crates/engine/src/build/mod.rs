@@ -10,5 +10,5 @@ mod rules;
 mod scripts;
 mod sources;
 
-pub use builder::{Builder, Built, Profile, Target};
+pub use builder::{BuildSpec, Builder, Built, Profile};
 pub use sources::public_class;

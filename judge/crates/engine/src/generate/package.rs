@@ -12,15 +12,14 @@ use judge_load::{Cache, Digest};
 use judge_model::text::{escape, quote, shown};
 use judge_model::{
     Bytes, Case, Error, FileContext, Generation, Limits, Probe, Problem, Program, Protocol, Recipe,
-    Result, Source,
+    Result, Source, Step,
 };
 use judge_process::{Budget, Execution, Launcher};
 
-use crate::build::{Profile, Target};
+use crate::build::{BuildSpec, Profile};
 use crate::checker::{Call, Role, Ruling};
 use crate::context::Context;
 use crate::tools::Tool;
-use judge_model::Step;
 
 /// The machine may be slower than the setter's, so these only stop a runaway.
 const LIMITS: Limits = Limits {
@@ -66,7 +65,7 @@ fn build(
         needed.extend(recipe.solution.iter().map(|source| ("main solution", source)));
         needed.extend(interactor.map(|source| ("interactor", source)));
     }
-    let targets: Vec<Target> =
+    let targets: Vec<BuildSpec> =
         needed.iter().map(|(_, it)| ((*it).clone(), Profile::Release)).collect();
     let built = context.build(&targets)?;
     let mut tools = HashMap::new();

@@ -6,7 +6,7 @@ use judge_model::{Case, CaseResult, Limits, Panic, Program, Reason, Source, text
 use super::case::Worker;
 use super::reasons;
 use super::setup::{Setup, Solver};
-use crate::build::{Profile, Target};
+use crate::build::{BuildSpec, Profile};
 use crate::context::Context;
 
 pub struct Failure<'a> {
@@ -22,7 +22,7 @@ pub fn diagnose(mut failures: Vec<Failure>, context: Context) {
     if failures.is_empty() || context.cancel.is_set() {
         return;
     }
-    let targets: Vec<Target> =
+    let targets: Vec<BuildSpec> =
         failures.iter().map(|it| (it.source.clone(), Profile::Debug)).collect();
     let built: Vec<_> = failures.iter().zip(context.build(&targets).unwrap_or_default()).collect();
     let found = context.each(&built, |worker, (failure, checked)| {

@@ -10,6 +10,7 @@ use judge_model::{Bytes, Case, CaseResult, Verdict};
 use serde::{Deserialize, Serialize};
 
 use super::setup::{Setup, Solver};
+use crate::inputs;
 
 /// Without `--changed`, larger files are not worth hashing in case it is used later.
 const HASHED_UNASKED: Bytes = Bytes::mib(1);
@@ -32,7 +33,7 @@ struct Entry {
 
 impl History {
     pub fn load(state: &Path, problem: &str, solution: &str) -> Self {
-        let name = Digest::default().part(problem).part(solution).short();
+        let name = Digest::of((problem, solution));
         let path = state.join("history").join(name);
         let cases = std::fs::read(&path).ok().and_then(|json| serde_json::from_slice(&json).ok());
         Self { path, cases: cases.unwrap_or_default() }
@@ -87,41 +88,20 @@ impl History {
     }
 }
 
-/// A hash of all but the case that a verdict depends on, if every program's content is known.
-pub fn setup_key(setup: &Setup) -> Option<Digest> {
-    let mut key = Digest::default();
-    // The version number alone would not tell two builds of the judge apart.
-    let judge = std::env::current_exe().and_then(|path| path.metadata()).ok()?;
-    key.part(format!("{:?}", (env!("CARGO_PKG_VERSION"), judge.len(), judge.modified().ok()?)));
-    let judging = &setup.problem.judging;
-    let roles = (setup.checkers.len(), setup.interactor.is_some());
-    let rules = (
-        setup.limits,
-        &judging.defaults,
-        judging.protocol,
-        judging.passes,
-        judging.tool_limits,
-        &setup.problem.scoring,
-    );
-    key.part(format!("{rules:?} {roles:?}"));
+/// The digest of all but the case that a verdict depends on, if that is known.
+pub fn setup_key(setup: &Setup) -> Option<String> {
     let Solver::Program(solution) = &setup.solver else { return None };
-    for program in [solution].into_iter().chain(&setup.checkers).chain(&setup.interactor) {
-        key.part(Digest::of_inputs(&program.inputs)?);
-    }
-    Some(key)
+    let mut inputs = inputs::of_settings(setup.problem, setup.limits);
+    // The version number would not tell two builds of the judge apart.
+    let judge = std::env::current_exe().and_then(|path| path.metadata()).ok()?;
+    inputs.push(inputs::value((judge.len(), judge.modified().ok()?)));
+    let programs = [solution].into_iter().chain(&setup.checkers).chain(&setup.interactor);
+    inputs.extend(programs.flat_map(|program| program.inputs.clone()));
+    Digest::of_inputs(&inputs)
 }
 
-pub fn case_key(setup_key: &Digest, case: &Case, asked: bool) -> Option<String> {
-    let mut key = setup_key.clone();
-    key.part(format!("{:?}", Case { input: PathBuf::new(), answer: None, ..case.clone() }));
-    for file in [&case.input].into_iter().chain(&case.answer) {
-        file.metadata()
-            .ok()
-            .filter(|about| about.is_file() && (asked || about.len() <= HASHED_UNASKED.0))?;
-        key.part(Digest::of_file(file).ok()?);
-    }
-    if let Some(folder) = &case.files {
-        key.part(Digest::of_input(&judge_model::Input::Folder(folder.clone()))?);
-    }
-    Some(key.short())
+pub fn case_key(setup_key: &str, case: &Case, asked: bool) -> Option<String> {
+    let is_small = |file: &PathBuf| file.metadata().is_ok_and(|it| it.len() <= HASHED_UNASKED.0);
+    (asked || [&case.input].into_iter().chain(&case.answer).all(is_small))
+        .then(|| Some(Digest::of((setup_key, Digest::of_inputs(&inputs::of_case(case))?))))?
 }

@@ -7,7 +7,6 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 
-use judge_load::Digest;
 use judge_model::{CaseResult, Error, Event, Report, Result, Solution};
 use judge_process::Cancel;
 
@@ -16,7 +15,7 @@ use super::diagnose::{Failure, diagnose};
 use super::history::{self, History};
 use super::setup::{self, Setup};
 use super::tally::{News, Tally};
-use crate::build::{Built, Target};
+use crate::build::{BuildSpec, Built};
 use crate::context::Context;
 use crate::plan::{Job, Options, Plan};
 use crate::pool::lock;
@@ -86,14 +85,14 @@ struct Entry<'a> {
 struct Ready<'a> {
     setup: Setup<'a>,
     history: History,
-    key: Option<Digest>,
+    key: Option<String>,
     slow: AtomicBool,
 }
 
 impl<'a> Scheduler<'a> {
     fn work(&self, sender: &Sender<News>) {
         // Each target is built once, however many entries need it.
-        let (mut targets, mut users) = (Vec::<Target>::new(), Vec::<Vec<(usize, usize)>>::new());
+        let (mut targets, mut users) = (Vec::<BuildSpec>::new(), Vec::<Vec<(usize, usize)>>::new());
         let (mut indices, mut built) = (HashMap::new(), Vec::new());
         for (index, Entry { job, solution, .. }) in self.entries.iter().enumerate() {
             let own = (solution.source.clone(), self.options.profile);

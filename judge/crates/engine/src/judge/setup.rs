@@ -6,7 +6,7 @@ use std::sync::Arc;
 use judge_model::{Error, Limits, Problem, Program, Source};
 use judge_process::BuildFailure;
 
-use crate::build::{Built, Profile, Target};
+use crate::build::{BuildSpec, Built, Profile};
 use crate::plan::{Job, Options};
 use crate::score::Worths;
 
@@ -40,7 +40,7 @@ pub enum Unbuilt {
 }
 
 /// What must be built to judge `solution`: that first, if there is one, and then the tools.
-pub fn targets(problem: &Problem, solution: Option<Target>) -> Vec<Target> {
+pub fn targets(problem: &Problem, solution: Option<BuildSpec>) -> Vec<BuildSpec> {
     let tools = problem.judging.checkers.iter().chain(&problem.judging.interactor);
     solution.into_iter().chain(tools.map(|tool| (tool.clone(), Profile::Release))).collect()
 }

@@ -1,7 +1,7 @@
 //! Notices that a file was saved, and knows which problems that concerns.
 
-mod files;
 mod scope;
+mod watcher;
 
-pub use files::Files;
 pub use scope::{Concern, Scope};
+pub use watcher::Watcher;

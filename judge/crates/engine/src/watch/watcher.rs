@@ -4,34 +4,23 @@
 //! it. So reading it, or making and removing it in one breath, is no change on any system.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::Metadata;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use judge_model::text::shown;
 use judge_model::{Error, Result};
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use judge_process::Stamp;
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 use walkdir::WalkDir;
 
-use super::Scope;
+use super::scope::Scope;
 
 /// One save is several events. They are taken together once they pause for this long.
 const QUIET: Duration = Duration::from_millis(10);
 const LONGEST_BURST: Duration = Duration::from_millis(500);
 
-/// Inode, size, permissions and time of modification.
-#[derive(PartialEq, Eq)]
-struct Stamp(u64, u64, u32, (i64, i64));
-
-impl From<Metadata> for Stamp {
-    fn from(file: Metadata) -> Self {
-        Self(file.ino(), file.len(), file.mode(), (file.mtime(), file.mtime_nsec()))
-    }
-}
-
-pub struct Files {
+pub struct Watcher {
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
     /// Each watched folder, and whether its subfolders are watched.
@@ -39,7 +28,7 @@ pub struct Files {
     seen: BTreeMap<PathBuf, Stamp>,
 }
 
-impl Files {
+impl Watcher {
     pub fn new() -> Result<Self> {
         let (sender, events) = mpsc::channel();
         let forward = move |event: notify::Result<Event>| {
@@ -117,7 +106,7 @@ fn scan(scope: &Scope, path: &Path) -> impl Iterator<Item = (PathBuf, Stamp)> {
     let walk = WalkDir::new(path).follow_links(true).into_iter();
     walk.filter_entry(|entry| entry.depth() == 0 || scope.holds(entry.path())).filter_map(|entry| {
         let entry = entry.ok().filter(|entry| entry.file_type().is_file())?;
-        let stamp = entry.path().metadata().ok()?.into();
+        let stamp = Stamp::from(&entry.path().metadata().ok()?);
         Some((entry.into_path(), stamp))
     })
 }
