@@ -36,3 +36,46 @@ pub fn fault(run: &Run, limits: &Limits, output_limit: Bytes) -> Option<Verdict>
         Ending::Exited(_) | Ending::Signalled(_) | Ending::Dismissed => Verdict::RuntimeError,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use judge_model::Verdict::*;
+
+    use super::*;
+
+    /// Under 2 s, 256 MiB and 100 bytes of output.
+    fn verdict(change: impl Fn(&mut Run), ruling: Option<Ruling>, rejected_first: bool) -> Verdict {
+        let mut run = Run::having_printed(Bytes(100));
+        change(&mut run);
+        decide(&run, &Limits::default(), Bytes(100), ruling.as_ref(), rejected_first)
+    }
+
+    #[test]
+    fn a_pass_needs_a_ruling_and_every_limit_kept() {
+        let right =
+            |change: fn(&mut Run)| verdict(change, Some(Ruling::Accepted("".into())), false);
+        assert_eq!(
+            right(|it| (it.cpu, it.memory) = (Duration::from_secs(2), Bytes::mib(256))),
+            Accepted
+        );
+        assert_eq!(right(|it| it.cpu = Duration::from_micros(2_000_001)), TimeLimit);
+        assert_eq!(right(|it| it.wall = Duration::from_secs(5)), TimeLimit);
+        assert_eq!(right(|it| [it.wall, it.excused] = [5, 1].map(Duration::from_secs)), Accepted);
+        assert_eq!(right(|it| it.memory = Bytes(Bytes::mib(256).0 + 1)), MemoryLimit);
+        assert_eq!(right(|it| it.printed = Bytes(101)), OutputLimit);
+        assert_eq!(right(|it| it.ending = Ending::Exited(1)), RuntimeError);
+        assert_eq!(right(|it| it.ending = Ending::Dismissed), RuntimeError);
+        assert_eq!(verdict(|_| {}, None, false), Unchecked);
+    }
+
+    #[test]
+    fn a_crash_beats_a_rejection_unless_that_came_first() {
+        let (crash, no) =
+            (|it: &mut Run| it.ending = Ending::Exited(1), Ruling::Rejected("".into()));
+        assert_eq!(verdict(crash, Some(no.clone()), false), RuntimeError);
+        assert_eq!(verdict(crash, Some(no), true), WrongAnswer);
+        assert_eq!(verdict(crash, Some(Ruling::Accepted("".into())), true), RuntimeError);
+    }
+}

@@ -5,3 +5,6 @@ mod groups;
 
 pub use case::Worths;
 pub use groups::score;
+
+#[cfg(test)]
+mod tests;

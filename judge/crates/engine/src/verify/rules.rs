@@ -1,11 +1,10 @@
 //! Holds a solution's results to its rules.
 
-use judge_model::{Problem, Submission};
 use std::collections::HashSet;
 
 use judge_model::{
-    CaseResult, Entry, ExpectedScore, Finding, Points, Rule, Severity, Standing, Subject,
-    TimingRole, Topic, Verdict, Verdicts, Verification, falls_short,
+    CaseResult, Entry, ExpectedScore, Finding, Points, Problem, Rule, Severity, Standing, Subject,
+    Submission, TimingRole, Topic, Verdict, Verdicts, Verification, falls_short,
 };
 
 use super::data::{cases_with, named};
@@ -188,4 +187,45 @@ fn either(verdicts: &Verdicts) -> String {
     let mut names: Vec<String> = verdicts.iter().map(Verdict::to_string).collect();
     let last = names.pop().unwrap_or_else(|| "nothing".to_owned());
     if names.is_empty() { last } else { format!("{} or {last}", names.join(", ")) }
+}
+
+#[cfg(test)]
+mod tests {
+    use judge_model::Standing::{Broken, Met, Undecided};
+    use judge_model::Verdict::*;
+
+    use super::*;
+
+    /// On a problem with the cases `0` and `1`.
+    fn standing(rule: &Rule, verdicts: &[Verdict]) -> Standing {
+        let result = |(&verdict, case): (_, u8)| CaseResult::new(&case.to_string(), verdict, "");
+        let results = Vec::from_iter(verdicts.iter().zip(0..).map(result));
+        let verification =
+            Verification { cases: vec!["0".into(), "1".into()], ..Default::default() };
+        hold((&Subject::default(), &results), std::slice::from_ref(rule), &verification).0
+    }
+
+    #[test]
+    fn a_submission_needs_its_verdict_and_none_that_is_forbidden() {
+        let slow = &Rule::new(&[TimeLimit], &[WrongAnswer]);
+        assert_eq!(standing(slow, &[WrongAnswer, TimeLimit]), Met);
+        assert_eq!(standing(slow, &[WrongAnswer, Accepted]), Broken);
+        assert_eq!(standing(slow, &[TimeLimit, RuntimeError]), Broken);
+        assert_eq!(standing(&Rule::default(), &[CompileError, CompileError]), Broken);
+    }
+
+    #[test]
+    fn a_case_that_was_not_judged_leaves_it_open_unless_another_decides() {
+        assert_eq!(standing(&Rule::accepted(), &[Accepted]), Undecided);
+        assert_eq!(standing(&Rule::accepted(), &[Accepted, JudgeError]), Undecided);
+        assert_eq!(standing(&Rule::accepted(), &[WrongAnswer, Unchecked]), Broken);
+    }
+
+    #[test]
+    fn a_rule_with_a_scope_asks_nothing_of_other_cases() {
+        let scope = Some(judge_model::Scope { name: "first".into(), cases: vec!["0".into()] });
+        let rule = &Rule { scope, ..Rule::new(&[WrongAnswer], &[]) };
+        assert_eq!(standing(rule, &[WrongAnswer, TimeLimit]), Met);
+        assert_eq!(standing(rule, &[Accepted, WrongAnswer]), Broken);
+    }
 }
