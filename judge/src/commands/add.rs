@@ -1,21 +1,20 @@
 //! `judge add`: adds one case, from files, from stdin or pasted at a prompt.
 
-use super::engine::Engine;
-use super::rerun::own_name;
-use judge_engine::plan::{self, Job, Request};
-use judge_model::Case;
 use std::fs;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use judge_engine::plan::{self, Job, Request};
 use judge_engine::tools::{GivenTools, Sources, Tools};
 use judge_load::Workspace;
 use judge_load::store::{CaseFolder, Data, Name, Saved};
 use judge_model::text::{self, escape, quote, shown};
-use judge_model::{Error, FileContext, Problem, Result, Source, Status};
+use judge_model::{Case, Error, FileContext, Problem, Result, Source, Status};
 use judge_process::Launcher;
 
 use super::ask::confirm;
+use super::engine::Engine;
+use super::rerun::own_name;
 use crate::report;
 
 /// A terminal drops, without a word, whatever a pasted line holds beyond this.
@@ -63,11 +62,9 @@ pub fn main(args: &Args) -> Result<Status> {
     sources.reference.take_if(|_| answer.is_some());
     if sources.reference.is_some() || !sources.validators.is_empty() {
         let (mut tools, _) = sources.build(problem, &[], context)?;
-        tools
-            .reference
-            .iter_mut()
-            .filter(|_| args.from_solution)
-            .for_each(|it| it.role = "solution");
+        if let Some(reference) = tools.reference.as_mut().filter(|_| args.from_solution) {
+            reference.role = "solution";
+        }
         let launcher = &mut context.worker()?.launcher;
         let case = Case { input: launcher.scratch().join("input"), ..Case::default() };
         input = validated(input, &tools, launcher, &case)?;
@@ -127,13 +124,10 @@ impl Args {
     /// The answer that the reference gives, if there is one.
     fn ask(&self, tools: &Tools, launcher: &mut Launcher, case: &Case) -> Result<Option<Vec<u8>>> {
         let Some(program) = &tools.reference else { return Ok(None) };
+        let is_asked_for = self.from_solution || self.reference.is_some();
         let answer = match tools.answer(launcher, case) {
             Ok(answer) => answer.unwrap_or_default(),
-            Err(error)
-                if self.from_solution
-                    || self.reference.is_some()
-                    || judge_process::interrupted() =>
-            {
+            Err(error) if is_asked_for || judge_process::interrupted() => {
                 return Err(error.help("nothing was written; give the answer with --answer FILE"));
             }
             // Nobody asked for this program, and a large input is worth having without it.

@@ -94,9 +94,8 @@ fn or_a_command(error: Error, run: &run::Command) -> Error {
     match groups::commands().min_by_key(distance).filter(|name| unknown && distance(name) <= 1) {
         Some(name) => {
             let help = error.help.clone().unwrap_or_default();
-            error.help(format!(
-                "{help}\n  help: for the command, write `judge {name}` and then its flags"
-            ))
+            let hint = format!("for the command, write `judge {name}` and then its flags");
+            error.help(format!("{help}\n  help: {hint}"))
         }
         None => error,
     }

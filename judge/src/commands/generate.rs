@@ -44,13 +44,9 @@ pub fn main(args: &Args) -> Result<Status> {
     // All is made before any is saved, so that a failing tool leaves nothing behind.
     let scratch = tempfile::tempdir().on("make a folder in", &std::env::temp_dir())?;
     let bar = ProgressBar::new(args.count.get().into()).with_finish(ProgressFinish::AndClear);
-    let cases = seeds::cases(
-        generator,
-        &tools,
-        args.seed..=last,
-        scratch.path(),
-        engine.heard_by(&|_| bar.inc(1)),
-    )?;
+    let counted = &|_| bar.inc(1);
+    let (range, folder) = (args.seed..=last, scratch.path());
+    let cases = seeds::cases(generator, &tools, range, folder, engine.heard_by(counted))?;
     drop(bar);
 
     let mut tests = CaseFolder::lock(&workspace.test_folder(&args.id), &problem.cases)?;

@@ -36,23 +36,17 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Result<Status> {
-    let optional = OPTIONAL_FILES
-        .iter()
-        .filter(|(name, _)| args.folder.join(name).symlink_metadata().is_err());
-    let files: Vec<_> = FILES
-        .iter()
-        .chain(optional)
-        .map(|(name, content)| (args.folder.join(name), content))
-        .collect();
+    let place = |&(name, content): &(&str, &'static str)| (args.folder.join(name), content);
+    let mut files = Vec::from_iter(OPTIONAL_FILES.iter().map(place));
+    files.retain(|(path, _)| path.symlink_metadata().is_err());
+    files.splice(..0, FILES.iter().map(place));
     store::create_all(&files)?;
     for name in ["solutions/src/bin", "problems", "testdata"] {
         let folder = args.folder.join(name);
         std::fs::create_dir_all(&folder).on("create", &folder)?;
     }
     let folder = shown(&args.folder);
-    report::print(&format!(
-        "Made a workspace in {folder}. Next:\n  cd {}\n  judge new a\n",
-        quote(&folder)
-    ))?;
+    let next = format!("  cd {}\n  judge new a", quote(&folder));
+    report::print(&format!("Made a workspace in {folder}. Next:\n{next}\n"))?;
     Ok(Status::Passed)
 }

@@ -1,12 +1,12 @@
 //! `judge new`: adds a problem, with a solution from the template and no cases.
 
-use super::rerun::own_name;
 use std::path::PathBuf;
 
 use judge_load::{Workspace, store};
 use judge_model::text::shown;
 use judge_model::{Error, FileContext, Result, Status};
 
+use super::rerun::own_name;
 use crate::report;
 
 #[derive(clap::Args)]
@@ -45,18 +45,16 @@ pub fn check_new_id(workspace: &Workspace, id: &str) -> Result<()> {
     judge_load::check_id(id)?;
     // Some file systems ignore letter case, and rustc reads `-` as `_`.
     let folded = |id: &str| id.to_lowercase().replace('-', "_");
-    if let Some(twin) =
-        workspace.ids().into_iter().find(|other| *other != id && folded(other) == folded(id))
-    {
-        return Err(Error::new(format!(
-            "`{id}` is too like the problem `{twin}`: their files could collide"
-        ))
-        .help("choose an id that differs in more than letter case, `-` and `_`"));
+    let is_twin = |other: &str| other != id && folded(other) == folded(id);
+    if let Some(twin) = workspace.ids().into_iter().find(|other| is_twin(other)) {
+        let cause = format!("`{id}` is too like the problem `{twin}`: their files could collide");
+        let help = "choose an id that differs in more than letter case, `-` and `_`";
+        return Err(Error::new(cause).help(help));
     }
-    let path = workspace.solution_path(id);
-    if path.with_extension("").join("main.rs").exists() {
-        return Err(Error::new(format!("{} already exists", shown(&path.with_extension(""))))
-            .help("choose another id"));
+    let folder = workspace.solution_path(id).with_extension("");
+    if folder.join("main.rs").exists() {
+        let cause = format!("{} already exists", shown(&folder));
+        return Err(Error::new(cause).help("choose another id"));
     }
     Ok(())
 }

@@ -16,9 +16,6 @@ pub fn command(words: impl IntoIterator<Item = String>) -> String {
 
 /// The flags that have a value, each followed by it.
 pub fn flags<const N: usize>(flags: [(&str, Option<String>); N]) -> Vec<String> {
-    flags
-        .into_iter()
-        .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
-        .flatten()
-        .collect()
+    let given = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
+    given.flatten().collect()
 }

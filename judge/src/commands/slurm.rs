@@ -1,19 +1,19 @@
 //! `--on slurm`: has a job array run the user's own command, a shard a task.
 
-use super::rerun::own_name;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use judge_engine::shard::slurm::{self, Array, Batch, Loss, Task};
+use judge_engine::Context;
+use judge_engine::plan::Draft;
+use judge_engine::shard::slurm::{self, Array, Loss, ShardCommand, ShardFolder};
 use judge_engine::shard::{self, Piece};
 use judge_model::text::{escape, quote, shown};
 use judge_model::{Error, Result, Status, count};
 use judge_process::Cancel;
 
+use super::rerun::own_name;
 use crate::report::{self, Format, ShardProgress};
-use judge_engine::Context;
-use judge_engine::plan::Draft;
 
 /// The flags, each with a value, that are for this process and not for the tasks.
 const OURS: [&str; 5] = ["--on", "--shards", "--resume", "--sbatch", "--format"];
@@ -36,8 +36,8 @@ impl Cluster<'_> {
         let fingerprint = shard::fingerprint(&draft.0, context);
         Cancel::default().check()?;
         let batch = match self.resume {
-            Some(folder) => Batch::resume(folder, self.shards, fingerprint)?,
-            None => Batch::new(context.builder.state(), self.shards, fingerprint)?,
+            Some(folder) => ShardFolder::resume(folder, self.shards, fingerprint)?,
+            None => ShardFolder::new(context.builder.state(), self.shards, fingerprint)?,
         };
         let unfinished = batch.unfinished();
         let outcome = if unfinished.is_empty() {
@@ -48,12 +48,8 @@ impl Cluster<'_> {
                     batch.remove();
                 }
             })?;
-            report::note(&format!(
-                "Slurm job {}: {} in {}",
-                array.id,
-                count(unfinished.len(), "shard"),
-                shown(&batch.folder)
-            ));
+            let (shards, folder) = (count(unfinished.len(), "shard"), shown(&batch.folder));
+            report::note(&format!("Slurm job {}: {shards} in {folder}", array.id));
             self.follow(&batch, &array)?
         };
         let pieces = outcome.map_err(|losses| self.lost(&batch, &losses))?;
@@ -62,7 +58,7 @@ impl Cluster<'_> {
         Ok(status)
     }
 
-    fn task(&self) -> Task {
+    fn task(&self) -> ShardCommand {
         let mut arguments = without(&OURS, std::env::args_os().skip(1));
         if arguments.first().is_some_and(|word| word == self.command) {
             arguments.remove(0);
@@ -72,11 +68,11 @@ impl Cluster<'_> {
             arguments.insert(0, "--jobs=1".into());
         }
         let (cores, options) = (self.workers.map_or(1, usize::from), self.sbatch.to_vec());
-        Task { command: self.command, arguments, cores, options }
+        ShardCommand { command: self.command, arguments, cores, options }
     }
 
     /// An array that nobody follows any more is cancelled.
-    fn follow(&self, batch: &Batch, array: &Array) -> Result<Result<Vec<Piece>, Vec<Loss>>> {
+    fn follow(&self, batch: &ShardFolder, array: &Array) -> Result<Result<Vec<Piece>, Vec<Loss>>> {
         let mut progress = ShardProgress::new(self.shards);
         let outcome = batch.follow(array, &Cancel::default(), &mut |counts| progress.show(counts));
         drop(progress);
@@ -90,7 +86,7 @@ impl Cluster<'_> {
         outcome
     }
 
-    fn lost(&self, batch: &Batch, losses: &[Loss]) -> Error {
+    fn lost(&self, batch: &ShardFolder, losses: &[Loss]) -> Error {
         let indices: Vec<u32> = losses.iter().map(|loss| loss.index).collect();
         let (noun, verb) = if losses.len() == 1 { ("shard", "was") } else { ("shards", "were") };
         let mut message =
@@ -101,7 +97,7 @@ impl Cluster<'_> {
         Error::new(message).help(self.remedy(batch))
     }
 
-    fn remedy(&self, batch: &Batch) -> String {
+    fn remedy(&self, batch: &ShardFolder) -> String {
         let mut words = without(&["--resume"], std::env::args_os().skip(1));
         let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
         words.splice(end..end, ["--resume".into(), shown(&batch.folder).into()]);

@@ -19,7 +19,7 @@ pub struct Split {
     pub shard: Option<Part>,
     /// Run the shards on a cluster that shares this file system, with one core each, or -j
     #[arg(long, value_name = "SCHEDULER", requires = "shards")]
-    pub on: Option<Scheduler>,
+    pub on: Option<ClusterKind>,
     /// How many shards --on makes
     #[arg(long, value_name = "N", requires = "on", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     pub shards: Option<u32>,
@@ -32,7 +32,7 @@ pub struct Split {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Scheduler {
+pub enum ClusterKind {
     Slurm,
 }
 
@@ -44,15 +44,9 @@ impl Split {
         workers: Option<NonZeroUsize>,
         format: Format,
     ) -> Option<Cluster<'_>> {
-        let (Scheduler::Slurm, shards) = self.on.zip(self.shards)?;
-        Some(Cluster {
-            command,
-            resume: self.resume.as_deref(),
-            sbatch: &self.sbatch,
-            shards,
-            workers,
-            format,
-        })
+        let (ClusterKind::Slurm, shards) = self.on.zip(self.shards)?;
+        let (resume, sbatch) = (self.resume.as_deref(), &self.sbatch);
+        Some(Cluster { command, resume, sbatch, shards, workers, format })
     }
 
     /// This machine's share of a run.

@@ -107,13 +107,8 @@ pub fn main(args: &Args) -> Result<Status> {
     let shrunk = shrunk?;
 
     let saved = save(&workspace, problem, seed, &shrunk.trial)?;
-    told::shrunk(
-        problem,
-        size,
-        &shrunk,
-        &saved,
-        &args.selection().rerun(Some(&args.id), args.debug),
-    )?;
+    let rerun = args.selection().rerun(Some(&args.id), args.debug);
+    told::shrunk(problem, size, &shrunk, &saved, &rerun)?;
     if diagnose && !args.debug {
         let (case, reporter) = (saved.case(), Reporter::new(Format::Human));
         let (problem, name) = (problem.id.clone(), case.name.clone());

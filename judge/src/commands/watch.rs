@@ -203,10 +203,8 @@ fn next_save(
             paths.push(path);
         }
         if !paths.is_empty() {
-            return Ok((
-                paths,
-                if everything { Concern::Everything } else { Concern::Problems(ids) },
-            ));
+            let due = if everything { Concern::Everything } else { Concern::Problems(ids) };
+            return Ok((paths, due));
         }
     }
 }

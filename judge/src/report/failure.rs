@@ -25,10 +25,8 @@ pub fn describe(result: &CaseResult, rerun: Option<&str>) -> String {
     if let Some(difference) = &details.difference {
         let legend = format!("{} {}", paint(GREEN, "- answer"), paint(RED, "+ output"));
         let width = difference.diff.iter().map(|row| row.line.to_string().len()).max().unwrap_or(1);
-        text += &section(
-            "diff",
-            [legend].into_iter().chain(difference.diff.iter().map(|row| diff_row(row, width))),
-        );
+        let rows = difference.diff.iter().map(|row| diff_row(row, width));
+        text += &section("diff", [legend].into_iter().chain(rows));
     }
     text += &section("stderr", details.stderr.iter().map(escape));
     text + &section("rerun", rerun.map(|command| self::rerun(command, &result.case)))

@@ -1,7 +1,7 @@
 //! The report for people: a line for each problem, its first failures in full, and a total.
 
 use std::collections::BTreeMap;
-use std::fmt::Write as _;
+use std::fmt::{Display, Write as _};
 
 use judge_model::text::{escape, escape_lines};
 use judge_model::{CaseResult, Event, Report, Subject, Time, Verdict, count};
@@ -19,7 +19,7 @@ pub struct Human {
     name_width: usize,
     count_width: usize,
     /// A broken library fails every problem with one message, which is shown once.
-    build_messages: Vec<(String, String)>,
+    build_messages: BTreeMap<String, String>,
 }
 
 impl Human {
@@ -62,28 +62,15 @@ impl Human {
             None => paint(verdict_style(Verdict::Accepted), "AC "),
         };
         let name = paint(BOLD, format_args!("{:<1$}", escape(&subject.problem), self.name_width));
-        let mut line = format!(
-            "{verdict} {name}  {:>1$}",
-            format!("{passed}/{}", subject.cases),
-            self.count_width
-        );
+        let share = format!("{passed}/{}", subject.cases);
+        let mut line = format!("{verdict} {name}  {share:>0$}", self.count_width);
         let ran = || results.iter().filter(|result| !result.wall.is_zero());
-        if let Some((slowest, memory)) =
-            ran().max_by_key(|result| result.cpu).zip(ran().map(|result| result.memory).max())
-        {
-            let of = |limit: String| paint(DIM, format_args!("of {limit:<7}"));
-            _ = write!(
-                line,
-                "  {:>7} {}",
-                Time(slowest.cpu),
-                of(Time(subject.time_limit).to_string())
-            );
-            _ = write!(line, "{memory:>9} {}", of(subject.memory_limit.to_string()));
-            _ = write!(
-                line,
-                "  {}",
-                paint(DIM, format_args!("slowest: {}", escape(&slowest.case)))
-            );
+        let memory = ran().map(|result| result.memory).max();
+        if let Some((slowest, memory)) = ran().max_by_key(|result| result.cpu).zip(memory) {
+            let of = |limit: &dyn Display| paint(DIM, format_args!("of {limit:<7}"));
+            let case = paint(DIM, format_args!("slowest: {}", escape(&slowest.case)));
+            _ = write!(line, "  {:>7} {}", Time(slowest.cpu), of(&Time(subject.time_limit)));
+            _ = write!(line, "{memory:>9} {}  {case}", of(&subject.memory_limit));
         }
         let reused = results.iter().filter(|result| result.reused).count();
         if reused > 0 {
@@ -94,16 +81,12 @@ impl Human {
 
     fn body(&mut self, subject: &Subject, results: &[CaseResult]) -> String {
         if let Some(message) = &subject.build_message {
-            if let Some((_, problem)) =
-                self.build_messages.iter().find(|(shown, _)| shown == message)
-            {
+            if let Some(problem) = self.build_messages.get(message) {
                 return format!("{INDENT}for the same reason as {problem}\n");
             }
-            self.build_messages.push((message.clone(), escape(&subject.problem)));
-            let lines: String = escape_lines(message)
-                .lines()
-                .map(|line| format!("{INDENT}{line}").trim_end().to_owned() + "\n")
-                .collect();
+            self.build_messages.insert(message.clone(), escape(&subject.problem));
+            let indented = |line: &str| format!("{INDENT}{line}").trim_end().to_owned() + "\n";
+            let lines: String = escape_lines(message).lines().map(indented).collect();
             return format!("\n{lines}\n");
         }
         let mut text = String::new();
@@ -120,17 +103,8 @@ impl Human {
             }
         }
         for (verdict, cases) in others {
-            let more = if cases.len() > NAMED {
-                format!(" and {} more", cases.len() - NAMED)
-            } else {
-                String::new()
-            };
-            let named = cases[..cases.len().min(NAMED)].join(", ");
-            _ = writeln!(
-                text,
-                "\n{INDENT}also {}: {named}{more}",
-                paint(verdict_style(verdict), verdict)
-            );
+            let verdict = paint(verdict_style(verdict), verdict);
+            _ = writeln!(text, "\n{INDENT}also {verdict}: {}", list(&cases));
         }
         if !shown.is_empty() {
             text.push('\n');
@@ -146,18 +120,12 @@ fn remarks(results: &[CaseResult]) -> String {
         results.iter().filter_map(|result| Some((result.spread?, &result.case))).collect();
     spreads.sort_by_key(|(spread, _)| std::cmp::Reverse(spread.max));
     for (spread, case) in spreads.iter().take(3) {
-        let (min, median, max) = (Time(spread.min), Time(spread.median), Time(spread.max));
-        _ = writeln!(
-            text,
-            "{INDENT}{}: min {min}, median {median}, max {max} over {} runs",
-            escape(case),
-            spread.runs
-        );
+        let [min, median, max] = [spread.min, spread.median, spread.max].map(Time);
+        let times = format!("min {min}, median {median}, max {max} over {} runs", spread.runs);
+        _ = writeln!(text, "{INDENT}{}: {times}", escape(case));
     }
-    let warnings: Vec<_> = results
-        .iter()
-        .flat_map(|result| result.warnings.iter().map(|text| (&result.case, text)))
-        .collect();
+    let warnings = results.iter().flat_map(|it| it.warnings.iter().map(|text| (&it.case, text)));
+    let warnings = Vec::from_iter(warnings);
     let label = paint(YELLOW.bold(), "warning:");
     for (case, warning) in warnings.iter().take(NAMED) {
         _ = writeln!(text, "{INDENT}{label} {}: {}", escape(case), escape(warning));
@@ -180,26 +148,26 @@ fn outcome(report: &Report) -> String {
     }
     let summary = &report.summary;
     if summary.failed == 0 && summary.skipped == 0 && !summary.interrupted {
-        if report.solutions.iter().any(|subject| subject.partial_score().is_some()) {
-            let passed = count(summary.passed, "case");
-            return paint(
-                YELLOW.bold(),
-                format_args!("{passed} passed, but not for the full score"),
-            ) + "\n";
-        }
-        return paint(GREEN.bold(), format_args!("{} passed", count(summary.passed, "case")))
-            + "\n";
+        let is_partial = report.solutions.iter().any(|it| it.partial_score().is_some());
+        let (style, but) =
+            if is_partial { (YELLOW, ", but not for the full score") } else { (GREEN, "") };
+        let passed = count(summary.passed, "case");
+        return paint(style.bold(), format_args!("{passed} passed{but}")) + "\n";
     }
     let failures = summary.verdicts.iter().filter(|(verdict, _)| **verdict != Verdict::Accepted);
     let mut parts: Vec<String> =
         failures.map(|(verdict, count)| format!("{count} {verdict}")).collect();
-    if summary.skipped > 0 {
-        parts.push(format!("{} not run", summary.skipped));
-    }
-    if summary.interrupted {
-        parts.push("interrupted".to_owned());
-    }
+    parts.extend((summary.skipped > 0).then(|| format!("{} not run", summary.skipped)));
+    parts.extend(summary.interrupted.then(|| "interrupted".to_owned()));
     let planned = count(summary.total + summary.skipped, "case");
     paint(RED.bold(), format_args!("{} of {planned} passed: {}", summary.passed, parts.join(", ")))
         + "\n"
+}
+
+/// `a, b and 3 more`.
+pub fn list(items: &[String]) -> String {
+    match items.split_at_checked(NAMED) {
+        Some((named, rest @ [_, ..])) => format!("{} and {} more", named.join(", "), rest.len()),
+        _ => items.join(", "),
+    }
 }

@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use std::time::Duration;
 
 use judge_model::{
-    CaseResult, Finding, Report, Severity, Standing, Subject, Verdict, Verification,
+    CaseResult, Finding, Report, Severity, Standing, Subject, SubjectResults, Verdict, Verification,
 };
 
 use super::console::unpainted;
@@ -27,12 +27,12 @@ struct Test {
 enum Outcome {
     Passed,
     Skipped,
-    Failure(Fault),
-    /// The judge could not do its job.
-    Error(Fault),
+    Fault(Fault),
 }
 
 struct Fault {
+    /// The judge could not do its job, which JUnit calls an error and not a failure.
+    is_error: bool,
     kind: String,
     message: String,
     evidence: String,
@@ -41,15 +41,14 @@ struct Fault {
 pub fn render(report: &Report) -> String {
     let mut suites: Vec<Suite> = match report.verifications.is_empty() {
         true => report.by_subject().map(suite).collect(),
-        false => {
-            report.verifications.iter().map(|verification| verified(report, verification)).collect()
-        }
+        false => report.verifications.iter().map(|it| verified(report, it)).collect(),
     };
     if report.summary.interrupted {
         // CI reads only the file, and must not take half a run for a pass.
         let message = "the run was interrupted".to_owned();
-        let fault = Fault { kind: "interrupted".to_owned(), message, evidence: String::new() };
-        let tests = vec![Test::new("finished", Outcome::Error(fault))];
+        let (kind, evidence) = ("interrupted".to_owned(), String::new());
+        let fault = Fault { is_error: true, kind, message, evidence };
+        let tests = vec![Test::new("finished", Outcome::Fault(fault))];
         suites.push(Suite { name: "judge".to_owned(), tests });
     }
 
@@ -65,12 +64,11 @@ pub fn render(report: &Report) -> String {
     xml + "</testsuites>\n"
 }
 
-fn suite((subject, results): (&Subject, &[CaseResult])) -> Suite {
+fn suite((subject, results): SubjectResults) -> Suite {
     let mut tests: Vec<Test> = results.iter().map(|result| test(subject, result)).collect();
     // A compiler's message is long, so only the first case carries it.
     if let Some(message) = &subject.build_message
-        && let Some(Outcome::Failure(fault) | Outcome::Error(fault)) =
-            tests.first_mut().map(|test| &mut test.outcome)
+        && let Some(Outcome::Fault(fault)) = tests.first_mut().map(|test| &mut test.outcome)
     {
         fault.evidence.clone_from(message);
     }
@@ -86,7 +84,8 @@ fn score(subject: &Subject) -> Option<Test> {
     let outcome = match (subject.score.as_ref()?.points, subject.partial_score()) {
         (None, _) => Outcome::Skipped,
         (_, None) => Outcome::Passed,
-        (_, Some(score)) => Outcome::Failure(Fault {
+        (_, Some(score)) => Outcome::Fault(Fault {
+            is_error: false,
             kind: "score".to_owned(),
             message: format!("it scores {score}"),
             evidence: remarks.join("\n"),
@@ -105,16 +104,12 @@ fn verified(report: &Report, verification: &Verification) -> Suite {
             format!("{}\n{}", it.message, unpainted(&verification::evidence(it, &entries)))
         };
         let outcome = faults.first().map_or(Outcome::Passed, |first| {
-            let fault = Fault {
+            Outcome::Fault(Fault {
+                is_error: first.severity == Severity::Trouble,
                 kind: "verify".to_owned(),
                 message: first.message.lines().next().unwrap_or_default().to_owned(),
                 evidence: faults.iter().map(in_full).collect(),
-            };
-            if first.severity == Severity::Trouble {
-                Outcome::Error(fault)
-            } else {
-                Outcome::Failure(fault)
-            }
+            })
         });
         let remarks = warnings.iter().map(|it| format!("warning: {}", it.message)).collect();
         Test { remarks, ..Test::new(name, outcome) }
@@ -141,15 +136,12 @@ fn verified(report: &Report, verification: &Verification) -> Suite {
 
 fn test(subject: &Subject, result: &CaseResult) -> Test {
     let fault = || Fault {
+        is_error: result.verdict == Verdict::JudgeError,
         kind: result.verdict.to_string(),
         message: result.headline(),
         evidence: unpainted(&failure::describe(result, subject.rerun.as_deref())),
     };
-    let outcome = match result.verdict {
-        Verdict::Accepted => Outcome::Passed,
-        Verdict::JudgeError => Outcome::Error(fault()),
-        _ => Outcome::Failure(fault()),
-    };
+    let outcome = if result.passed() { Outcome::Passed } else { Outcome::Fault(fault()) };
     let mut remarks = result.warnings.clone();
     remarks.extend(result.reused.then(|| "reused from an earlier run".to_owned()));
     Test { time: result.cpu, remarks, ..Test::new(&result.case, outcome) }
@@ -165,8 +157,8 @@ fn totals<'a>(tests: impl Iterator<Item = &'a Test>) -> String {
         match test.outcome {
             Outcome::Passed => {}
             Outcome::Skipped => skipped += 1,
-            Outcome::Failure(_) => failures += 1,
-            Outcome::Error(_) => errors += 1,
+            Outcome::Fault(Fault { is_error: false, .. }) => failures += 1,
+            Outcome::Fault(_) => errors += 1,
         }
     }
     format!(
@@ -187,20 +179,16 @@ impl Test {
         match &self.outcome {
             Outcome::Passed => {}
             Outcome::Skipped => *xml += "<skipped/>",
-            Outcome::Failure(fault) => fault.write(xml, "failure"),
-            Outcome::Error(fault) => fault.write(xml, "error"),
+            Outcome::Fault(Fault { is_error, kind, message, evidence }) => {
+                let tag = if *is_error { "error" } else { "failure" };
+                let (kind, message) = (markup::line(kind), markup::line(message));
+                let evidence = markup::lines(evidence);
+                _ = write!(xml, r#"<{tag} type="{kind}" message="{message}">{evidence}</{tag}>"#);
+            }
         }
         if !self.remarks.is_empty() {
             _ = write!(xml, "<system-err>{}</system-err>", markup::lines(&self.remarks.join("\n")));
         }
         *xml += "</testcase>\n";
-    }
-}
-
-impl Fault {
-    fn write(&self, xml: &mut String, element: &str) {
-        let (kind, message) = (markup::line(&self.kind), markup::line(&self.message));
-        let evidence = markup::lines(&self.evidence);
-        _ = write!(xml, r#"<{element} type="{kind}" message="{message}">{evidence}</{element}>"#);
     }
 }

@@ -7,8 +7,7 @@ use judge_model::text::{escape, shown};
 use judge_model::{Problem, Result, count};
 
 use super::console::{print, warn};
-
-const NAMED: usize = 8;
+use super::human::list;
 
 /// Takes each outcome with what the user knows its case by: a file, or a seed.
 pub fn saved(problem: &Problem, outcomes: &[(String, Saved)]) -> Result<()> {
@@ -67,12 +66,5 @@ pub fn warn_of_empty_answers<'a>(problem: &Problem, outcomes: impl IntoIterator<
 pub fn warn_of_repeats(files: &[String]) {
     if !files.is_empty() {
         warn(&format!("duplicate inputs are kept, as subtasks may share them: {}", list(files)));
-    }
-}
-
-fn list(items: &[String]) -> String {
-    match items.split_at_checked(NAMED) {
-        Some((named, rest @ [_, ..])) => format!("{} and {} more", named.join(", "), rest.len()),
-        _ => items.join(", "),
     }
 }

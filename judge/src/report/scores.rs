@@ -10,14 +10,14 @@ use super::console::{BOLD, DIM, GREEN, RED, YELLOW, paint, unpainted};
 use super::failure::INDENT;
 
 /// One group, or the total.
-pub struct Row<'a> {
+pub struct ScoreRow<'a> {
     /// Indented by its depth.
     pub name: String,
     pub score: &'a Score,
     pub in_full: bool,
 }
 
-impl Row<'_> {
+impl ScoreRow<'_> {
     pub fn style(&self) -> Style {
         match self.score.points {
             None => DIM,
@@ -40,7 +40,7 @@ impl Row<'_> {
 }
 
 /// The total, then each group. None if the problem has no scores or the solution did not build.
-pub fn rows(subject: &Subject) -> Vec<Row<'_>> {
+pub fn rows(subject: &Subject) -> Vec<ScoreRow<'_>> {
     let mut rows = Vec::new();
     if let (Some(root), Some(score), None) =
         (&subject.groups, &subject.score, &subject.build_message)
@@ -50,10 +50,10 @@ pub fn rows(subject: &Subject) -> Vec<Row<'_>> {
     rows
 }
 
-fn list<'a>(root: &Group, score: &'a Score, depth: usize, rows: &mut Vec<Row<'a>>) {
+fn list<'a>(root: &Group, score: &'a Score, depth: usize, rows: &mut Vec<ScoreRow<'a>>) {
     let name = if depth == 0 { "score".to_owned() } else { escape(&score.name) };
     let in_full = score.passed == score.cases && !root.is_partial(score);
-    rows.push(Row { name: "  ".repeat(depth) + &name, score, in_full });
+    rows.push(ScoreRow { name: "  ".repeat(depth) + &name, score, in_full });
     score.groups.iter().for_each(|group| list(root, group, depth + 1, rows));
 }
 
@@ -65,18 +65,14 @@ pub fn lines(subject: &Subject) -> Vec<String> {
     unpainted(&table(&rows(subject), "")).lines().map(str::to_owned).collect()
 }
 
-fn table(rows: &[Row], indent: &str) -> String {
+fn table(rows: &[ScoreRow], indent: &str) -> String {
     let name_width = rows.iter().map(|row| row.name.chars().count()).max().unwrap_or(0);
     let score_width = rows.iter().map(|row| row.score.to_string().len()).max().unwrap_or(0);
     let mut text = String::new();
     for row in rows {
-        _ = writeln!(
-            text,
-            "{indent}{}  {}  {}",
-            paint(BOLD, format_args!("{:<name_width$}", row.name)),
-            paint(row.style(), format_args!("{:>score_width$}", row.score)),
-            paint(DIM, row.remark())
-        );
+        let name = paint(BOLD, format_args!("{:<name_width$}", row.name));
+        let score = paint(row.style(), format_args!("{:>score_width$}", row.score));
+        _ = writeln!(text, "{indent}{name}  {score}  {}", paint(DIM, row.remark()));
     }
     text
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use judge_model::names::natural_key;
 use judge_model::text::{escape, shown};
 use judge_model::{
-    Case, Error, FileContext, KattisVersion, Problem, Result, Rule, Solution, Source, Submission,
-    Warnings, suggestion,
+    Case, Error, FileContext, Problem, Result, Rule, Solution, Source, Submission, Warnings,
+    suggestion,
 };
 use serde::de::DeserializeOwned;
 
@@ -15,6 +15,7 @@ use crate::config::Config;
 use crate::files::{file_name, file_stem, folders_in, list, name_of, relative, warn_of};
 use crate::id::{CARGO_FOLDERS, check_id};
 use crate::ignored::{is_build_product, is_case_note, is_support_file};
+use crate::kattis::{KattisVersion, folder_rule};
 use crate::{Cache, Package, Settings, cases, groups, state_folder, toml_file};
 
 pub struct Workspace {
@@ -295,8 +296,7 @@ fn submissions(folder: &Path) -> Result<Vec<Submission>> {
         let programs = if is_folder { list(&verdict)? } else { vec![(verdict.clone(), false)] };
         for (path, _) in programs.into_iter().filter(|(path, _)| is_program(path)) {
             let name = name_of(relative(&path, folder));
-            let rules =
-                Vec::from_iter(Rule::of_folder(&file_name(&verdict), KattisVersion::Legacy));
+            let rules = Vec::from_iter(folder_rule(&file_name(&verdict), KattisVersion::Legacy));
             let solution = Solution { name, source: Source::file(path) };
             found.push(Submission { solution, rules });
         }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use crate::text::{escape, shown};
+use crate::escape::{escape, shown};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

@@ -1,13 +1,12 @@
-//! What `verify` holds a problem to: the verdicts of its submissions, the files that test its
-//! validators, and the room that its time limit must leave.
+//! What `verify` holds a problem to: the verdicts of its submissions, and the room that its time
+//! limit must leave.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Solution, Verdict};
+use super::{Solution, Verdict};
 
 pub type Verdicts = BTreeSet<Verdict>;
 
@@ -76,28 +75,6 @@ pub enum TimingRole {
     Neither,
 }
 
-/// Whose meaning of the Kattis folder names applies.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum KattisVersion {
-    Legacy,
-    /// 2023-07-draft and 2025-09.
-    Current,
-}
-
-impl Verdict {
-    /// Ours that one of Kattis's four stands for: a run that is stopped for its memory has
-    /// crashed, and one that prints too much is wrong.
-    pub fn of_kattis(name: &str) -> Option<&'static [Self]> {
-        Some(match name {
-            "AC" => &[Self::Accepted],
-            "WA" => &[Self::WrongAnswer, Self::OutputLimit],
-            "TLE" => &[Self::TimeLimit],
-            "RTE" => &[Self::RuntimeError, Self::MemoryLimit],
-            _ => return None,
-        })
-    }
-}
-
 impl Rule {
     /// Some case gets one of `required`, and every case one of those, of `tolerated`, or AC.
     pub fn new(required: &[Verdict], tolerated: &[Verdict]) -> Self {
@@ -112,61 +89,6 @@ impl Rule {
     /// Every case passes, for the full score.
     pub fn accepted() -> Self {
         Self { score: Some(ExpectedScore::Full), ..Self::new(&[], &[]) }
-    }
-
-    /// What a folder of `submissions/` asks, if its name is known.
-    pub fn of_folder(folder: &str, version: KattisVersion) -> Option<Self> {
-        let rule = |required: &[&str], tolerated: &[&str]| {
-            let ours = |names: &[&str]| -> Vec<Verdict> {
-                names
-                    .iter()
-                    .filter_map(|name| Verdict::of_kattis(name))
-                    .flatten()
-                    .copied()
-                    .collect()
-            };
-            Self::new(&ours(required), &ours(tolerated))
-        };
-        let untimed = |rule| Self { timing: TimingRole::Neither, ..rule };
-        Some(match (folder, version) {
-            ("accepted", KattisVersion::Legacy) => Self::accepted(),
-            ("accepted", KattisVersion::Current) => rule(&[], &[]),
-            ("wrong_answer", KattisVersion::Legacy) => untimed(rule(&["WA"], &[])),
-            ("wrong_answer", KattisVersion::Current) => rule(&["WA"], &[]),
-            ("time_limit_exceeded", KattisVersion::Legacy) => rule(&["TLE"], &["WA"]),
-            ("time_limit_exceeded", KattisVersion::Current) => rule(&["TLE"], &[]),
-            ("run_time_error", KattisVersion::Legacy) => rule(&["RTE"], &["WA", "TLE"]),
-            ("run_time_error", KattisVersion::Current) => rule(&["RTE"], &[]),
-            ("rejected", _) => rule(&["WA", "TLE", "RTE"], &[]),
-            ("brute_force", _) => rule(&["TLE", "RTE"], &[]),
-            ("partially_accepted", _) => {
-                Self { score: Some(ExpectedScore::Partial), ..Self::default() }
-            }
-            _ => return None,
-        })
-    }
-}
-
-/// Files that test a problem's tools. No solution runs on them.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Probe {
-    /// Some validator must refuse the case's input.
-    InvalidInput(Case),
-    /// The input is valid, and this output must be rejected.
-    InvalidOutput(Case, PathBuf),
-    /// The input is valid, and this output must be accepted.
-    ValidOutput(Case, PathBuf),
-}
-
-impl Probe {
-    pub fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let (case, output) = match self {
-            Self::InvalidInput(case) => (case, None),
-            Self::InvalidOutput(case, output) | Self::ValidOutput(case, output) => {
-                (case, Some(output))
-            }
-        };
-        [&mut case.input].into_iter().chain(&mut case.answer).chain(output)
     }
 }
 

@@ -12,7 +12,7 @@ pub struct Group {
     /// In the order in which the format judges them. A case may be in several groups.
     pub members: Vec<Member>,
     pub aggregation: Aggregation,
-    /// The best score, where it is known. `PassFail` awards it.
+    /// The best score, where it is known. `PassFail` gives it.
     pub best: Option<f64>,
     /// Groups in which every case must pass, or this one scores nothing.
     pub requires: Vec<String>,
@@ -58,7 +58,7 @@ pub enum Aggregation {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ScorePolicy {
-    /// It may award the case's points, fewer, or a share of them. More is a judge error.
+    /// It may give the case's points, fewer, or a share of them. More is a judge error.
     #[default]
     Bounded,
     /// It must give every pass a score, of any size: `unbounded`, or legacy `custom score`.

@@ -1,6 +1,7 @@
 //! Plain data that every stage shares. Nothing here touches a file or a process.
 
 mod error;
+mod escape;
 mod event;
 mod expectation;
 mod group;
@@ -22,19 +23,18 @@ mod verification;
 
 pub use error::{Error, FileContext, Result, Warnings, suggestion, system_words};
 pub use event::{Event, Step};
-pub use expectation::{
-    ExpectedScore, KattisVersion, Probe, Rule, Scope, Submission, Timing, TimingRole, Verdicts,
-};
+pub use expectation::{ExpectedScore, Rule, Scope, Submission, Timing, TimingRole, Verdicts};
 pub use group::{Acceptance, Aggregation, Group, Member, ScorePolicy};
 pub use inputs::{Input, Inputs};
 pub use online_judge::{OnlineJudge, OnlineJudgeSettings, Route, RustEdition};
 pub use outcome::{
-    CaseResult, Details, DiffLine, Difference, Entry, Panic, Reason, Side, Spread, Status, Subject,
-    Verdict,
+    CaseResult, Details, DiffLine, Difference, Panic, Reason, Side, Spread, Status, Subject,
+    SubjectResults, Verdict,
 };
 pub use package::{Generation, Recipe, Terms};
 pub use problem::{
-    Case, CaseSettings, Comparison, Dialect, Judging, Limits, Mode, Problem, Protocol, Tolerance,
+    Case, CaseSettings, Comparison, Dialect, Judging, Limits, Mode, Probe, Problem, Protocol,
+    Tolerance,
 };
 pub use program::{Argument, Files, Language, Libraries, Program, Solution, Source};
 pub use report::{Report, Summary};

@@ -116,7 +116,7 @@ pub struct CaseResult {
 }
 
 /// A solution with its results.
-pub type Entry<'a> = (&'a Subject, &'a [CaseResult]);
+pub type SubjectResults<'a> = (&'a Subject, &'a [CaseResult]);
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]

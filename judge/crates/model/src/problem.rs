@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::{Bytes, Group, Probe, Recipe, Solution, Source, Submission, Terms, Timing};
+use super::{Bytes, Group, Recipe, Solution, Source, Submission, Terms, Timing};
 
 #[derive(Debug, Clone, Default)]
 pub struct Problem {
@@ -55,6 +55,29 @@ pub struct Case {
     pub files: Option<PathBuf>,
     /// In place of the problem's defaults.
     pub settings: Option<CaseSettings>,
+}
+
+/// Files that test a problem's tools. No solution runs on them.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Probe {
+    /// Some validator must refuse the case's input.
+    InvalidInput(Case),
+    /// The input is valid, and this output must be rejected.
+    InvalidOutput(Case, PathBuf),
+    /// The input is valid, and this output must be accepted.
+    ValidOutput(Case, PathBuf),
+}
+
+impl Probe {
+    pub fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let (case, output) = match self {
+            Self::InvalidInput(case) => (case, None),
+            Self::InvalidOutput(case, output) | Self::ValidOutput(case, output) => {
+                (case, Some(output))
+            }
+        };
+        [&mut case.input].into_iter().chain(&mut case.answer).chain(output)
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Hash)]

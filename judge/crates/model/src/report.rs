@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, Entry, Shard, Status, Subject, Verdict, Verification};
+use super::{CaseResult, Shard, Status, Subject, SubjectResults, Verdict, Verification};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -52,12 +52,12 @@ impl Report {
         Self { version, results, solutions, verifications, summary, shard: None }
     }
 
-    pub fn entries(&self, problem: &str) -> Vec<Entry<'_>> {
+    pub fn entries(&self, problem: &str) -> Vec<SubjectResults<'_>> {
         self.by_subject().filter(|(subject, _)| subject.problem == problem).collect()
     }
 
     /// Each subject with its results.
-    pub fn by_subject(&self) -> impl Iterator<Item = Entry<'_>> {
+    pub fn by_subject(&self) -> impl Iterator<Item = SubjectResults<'_>> {
         let mut rest = self.results.as_slice();
         self.solutions.iter().map(move |subject| {
             let own =

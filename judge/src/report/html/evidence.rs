@@ -5,14 +5,14 @@ use std::fmt::Write as _;
 
 use judge_model::{CaseResult, Details, Difference, Side, Verdict, count};
 
-use super::Row;
+use super::row::SolutionRow;
 use crate::report::{failure, markup};
 
 /// For each solution. It bounds the page when a rejudge fails everywhere.
 const IN_FULL: usize = 50;
 
 /// The results that have a fold, each with its anchor.
-pub fn shown<'a>(row: &Row<'a>) -> impl Iterator<Item = (String, &'a CaseResult)> {
+pub fn shown<'a>(row: &SolutionRow<'a>) -> impl Iterator<Item = (String, &'a CaseResult)> {
     let number = row.number;
     // When nothing was built, every case tells the same story.
     let most = if row.subject.build_message.is_some() { 1 } else { IN_FULL };
@@ -21,14 +21,14 @@ pub fn shown<'a>(row: &Row<'a>) -> impl Iterator<Item = (String, &'a CaseResult)
 }
 
 /// Failures first, then passes that come with a warning or with stderr.
-fn notable<'a>(row: &Row<'a>) -> impl Iterator<Item = &'a CaseResult> + use<'a> {
+fn notable<'a>(row: &SolutionRow<'a>) -> impl Iterator<Item = &'a CaseResult> + use<'a> {
     let remarked = |result: &&CaseResult| {
         result.passed() && (!result.warnings.is_empty() || result.details.is_some())
     };
     row.results.iter().filter(|result| !result.passed()).chain(row.results.iter().filter(remarked))
 }
 
-pub fn write(page: &mut String, row: &Row, alone: bool) {
+pub fn write(page: &mut String, row: &SolutionRow, alone: bool) {
     let all = notable(row).count();
     if all == 0 {
         return;
@@ -51,7 +51,7 @@ pub fn write(page: &mut String, row: &Row, alone: bool) {
     *page += "</details>\n";
 }
 
-fn write_fold(page: &mut String, row: &Row, anchor: &str, result: &CaseResult) {
+fn write_fold(page: &mut String, row: &SolutionRow, anchor: &str, result: &CaseResult) {
     let first = result.message.lines().chain(result.warnings.iter().map(String::as_str)).next();
     // The anchor is inside the fold, so that following a link opens it.
     _ = writeln!(

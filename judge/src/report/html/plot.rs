@@ -5,7 +5,8 @@ use std::fmt::Write as _;
 
 use judge_model::{CaseResult, Time};
 
-use super::{Row, table};
+use super::row::SolutionRow;
+use super::table;
 use crate::report::markup;
 
 const WIDTH: f64 = 960.0;
@@ -19,15 +20,16 @@ const LABEL_CHARACTERS: usize = 42;
 /// The scale is drawn again after this many lines, so that one is always in sight.
 const LINES: usize = 30;
 
-pub fn write(page: &mut String, rows: &[Row]) {
-    let rows: Vec<&Row> = rows.iter().filter(|row| row.measured().next().is_some()).collect();
+pub fn write(page: &mut String, rows: &[SolutionRow]) {
+    let rows: Vec<&SolutionRow> =
+        rows.iter().filter(|row| row.measured().next().is_some()).collect();
     if !rows.is_empty() {
         *page += "<h3>CPU time</h3>\n";
     }
     rows.chunks(LINES).for_each(|rows| write_lines(page, rows));
 }
 
-fn write_lines(page: &mut String, rows: &[&Row]) {
+fn write_lines(page: &mut String, rows: &[&SolutionRow]) {
     let limit = rows[0].subject.time_limit;
     let x = |share: f64| ORIGIN + TO_LIMIT * share.min(REACH);
     let bottom = rows.len() * LINE;

@@ -2,10 +2,10 @@
 
 use std::fmt::Write as _;
 
-use super::{Row, colour};
+use super::row::{SolutionRow, colour};
 use crate::report::{markup, scores};
 
-pub fn write(page: &mut String, rows: &[Row]) {
+pub fn write(page: &mut String, rows: &[SolutionRow]) {
     let scored = rows.iter().map(|row| (row, scores::rows(row.subject)));
     let scored: Vec<_> = scored.filter(|(_, groups)| !groups.is_empty()).collect();
     let Some((_, groups)) = scored.first() else { return };

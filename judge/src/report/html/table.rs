@@ -6,7 +6,8 @@ use std::fmt::Write as _;
 use judge_model::names::natural_key;
 use judge_model::{CaseResult, Time, count};
 
-use super::{Row, evidence, verification};
+use super::row::SolutionRow;
+use super::{evidence, verification};
 use crate::report::markup;
 
 /// A longer name than this stands upright, to keep its column narrow.
@@ -17,7 +18,7 @@ const NARROW: usize = 3;
 const COLUMNS: usize = 20;
 const STRIPS: usize = 12;
 
-pub fn write(page: &mut String, rows: &[Row]) {
+pub fn write(page: &mut String, rows: &[SolutionRow]) {
     let cases = columns(rows);
     let dense = cases.len() > COLUMNS;
     let mut groups: Vec<&[&str]> = cases.chunk_by(|a, b| dense && folder(a) == folder(b)).collect();
@@ -51,7 +52,7 @@ fn folder(case: &str) -> &str {
 }
 
 /// A strip has no room for words, so its colours need a key.
-fn write_key(page: &mut String, rows: &[Row]) {
+fn write_key(page: &mut String, rows: &[SolutionRow]) {
     let results = rows.iter().flat_map(|row| row.results);
     *page += "<p class=\"strip\">";
     for verdict in results.map(|result| result.verdict).collect::<BTreeSet<_>>() {
@@ -61,8 +62,8 @@ fn write_key(page: &mut String, rows: &[Row]) {
 }
 
 /// Every case that some solution ran: in the report's order, if one of them ran all.
-fn columns<'a>(rows: &[Row<'a>]) -> Vec<&'a str> {
-    let names = |row: &Row<'a>| row.results.iter().map(|result| result.case.as_str());
+fn columns<'a>(rows: &[SolutionRow<'a>]) -> Vec<&'a str> {
+    let names = |row: &SolutionRow<'a>| row.results.iter().map(|result| result.case.as_str());
     let all: HashSet<&str> = rows.iter().flat_map(names).collect();
     if let Some(whole) = rows.iter().find(|row| row.results.len() == all.len()) {
         return names(whole).collect();
@@ -72,7 +73,7 @@ fn columns<'a>(rows: &[Row<'a>]) -> Vec<&'a str> {
     all
 }
 
-fn write_row(page: &mut String, row: &Row, groups: &[&[&str]], dense: bool) {
+fn write_row(page: &mut String, row: &SolutionRow, groups: &[&[&str]], dense: bool) {
     let passed = row.results.iter().filter(|result| result.passed()).count();
     let reused = row.results.iter().filter(|result| result.reused).count();
     let reused = if reused > 0 { format!(" ({reused} reused)") } else { String::new() };

@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 
 use judge_model::{Severity, Standing, Verification};
 
-use super::Row;
+use super::row::SolutionRow;
 use crate::report::{markup, verification};
 
 pub fn write(page: &mut String, verification: &Verification) {
@@ -23,7 +23,7 @@ pub fn write(page: &mut String, verification: &Verification) {
 }
 
 /// Goes before a submission's name.
-pub fn mark(row: &Row) -> &'static str {
+pub fn mark(row: &SolutionRow) -> &'static str {
     match row.verification.map(|verification| verification.standing(&row.subject.solution)) {
         None => "",
         Some(Standing::Met) => r#"<b class="AC" title="as filed">✓</b> "#,

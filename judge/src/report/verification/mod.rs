@@ -8,14 +8,14 @@ use std::fmt::Write as _;
 use anstyle::Style;
 use judge_model::text::escape;
 use judge_model::{
-    CaseResult, Entry, Finding, Reaction, Report, Severity, Standing, Status, Time, Topic, Verdict,
+    CaseResult, Finding, Reaction, Report, Severity, Standing, Status, SubjectResults, Time, Topic,
     Verification, count,
 };
 
-use super::console::{BOLD, DIM, GREEN, RED, YELLOW, paint, verdict_style};
+use self::table::{WIDTH, fit, label};
+use super::console::{BOLD, DIM, GREEN, RED, YELLOW, paint};
 use super::failure;
 
-const WIDTH: usize = 80;
 /// Of the findings about inputs, which may be one a case, so many of each kind are shown.
 const LISTED: usize = 8;
 
@@ -42,7 +42,7 @@ fn problem(report: &Report, verification: &Verification) -> String {
 }
 
 /// A line for each submission, with the number that heads its column.
-fn roster(verification: &Verification, entries: &[Entry]) -> String {
+fn roster(verification: &Verification, entries: &[SubjectResults]) -> String {
     let names: Vec<String> = entries.iter().map(|(it, _)| fit(&it.solution, 47)).collect();
     let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
     let mut text = String::new();
@@ -64,15 +64,6 @@ fn roster(verification: &Verification, entries: &[Entry]) -> String {
         _ = writeln!(text, "{number:>3} {mark} {name:<width$}  {verdict} {passed:>7}{slowest}");
     }
     text
-}
-
-/// A result in at most three letters.
-fn label(result: &CaseResult) -> (Style, String) {
-    match result.verdict {
-        Verdict::WrongAnswer if result.is_valid() => (YELLOW.bold(), "PTS".to_owned()),
-        Verdict::Unchecked => (YELLOW.bold(), "?".to_owned()),
-        verdict => (verdict_style(verdict), verdict.to_string()),
-    }
 }
 
 /// What was established, each as a label and plain text. Faults are among the findings.
@@ -114,7 +105,7 @@ pub fn severity(finding: &Finding) -> &'static str {
     }
 }
 
-fn findings(verification: &Verification, entries: &[Entry]) -> String {
+fn findings(verification: &Verification, entries: &[SubjectResults]) -> String {
     let mut text = String::new();
     let alike = |a: &Finding, b: &Finding| (a.severity, a.topic) == (b.severity, b.topic);
     for kind in verification.conclusion.findings.chunk_by(alike) {
@@ -135,7 +126,7 @@ fn findings(verification: &Verification, entries: &[Entry]) -> String {
 }
 
 /// The first case on which a submission breaks its rule, in full.
-pub fn evidence(finding: &Finding, entries: &[Entry]) -> String {
+pub fn evidence(finding: &Finding, entries: &[SubjectResults]) -> String {
     let describe = || {
         let (subject, results) =
             entries.iter().find(|(it, _)| Some(&it.solution) == finding.solution.as_ref())?;
@@ -156,20 +147,9 @@ fn paragraph(style: Style, label: &str, text: &str) -> String {
     format!("{label}{}\n", lines.join(&format!("\n{:MARGIN$}", "")))
 }
 
-/// Escaped, and cut to `width` in the middle, since both a folder and a file's name tell.
-fn fit(name: &str, width: usize) -> String {
-    let name: Vec<char> = escape(name).chars().collect();
-    if name.len() <= width {
-        return name.into_iter().collect();
-    }
-    let (head, tail) = (&name[..width / 3], &name[name.len() + width / 3 + 1 - width..]);
-    head.iter().chain(&['…']).chain(tail).collect()
-}
-
 pub fn summary(report: &Report) -> String {
     let verifications = || report.verifications.iter();
-    let standings =
-        || verifications().flat_map(|verification| verification.conclusion.standings.values());
+    let standings = || verifications().flat_map(|it| it.conclusion.standings.values());
     let met = standings().filter(|standing| **standing == Standing::Met).count();
     let mut parts = vec![format!("{met} of {} as filed", count(standings().count(), "submission"))];
     let nouns = [
@@ -178,26 +158,20 @@ pub fn summary(report: &Report) -> String {
         (Severity::Warning, "warning"),
     ];
     for (severity, noun) in nouns {
-        let findings = verifications().flat_map(|verification| &verification.conclusion.findings);
+        let findings = verifications().flat_map(|it| &it.conclusion.findings);
         let number = findings.filter(|finding| finding.severity == severity).count();
         parts.extend((number > 0).then(|| count(number, noun)));
     }
     let problems = count(report.verifications.len(), "problem");
-    let in_part = verifications()
-        .any(|verification| verification.inspections.len() < verification.cases.len());
+    let in_part = verifications().any(|it| it.inspections.len() < verification.cases.len());
     let (style, head) = match report.status() {
         Status::Passed if in_part => (YELLOW, format!("{problems} verified on some cases")),
         Status::Passed => (GREEN, format!("{problems} verified")),
         Status::Interrupted => (RED, "interrupted".to_owned()),
         Status::Failed | Status::Trouble => {
-            let failed = verifications()
-                .filter(|verification| verification.status() != Status::Passed)
-                .count();
-            let some = if failed < report.verifications.len() {
-                format!("{failed} of ")
-            } else {
-                String::new()
-            };
+            let failed = verifications().filter(|it| it.status() != Status::Passed).count();
+            let all = failed == report.verifications.len();
+            let some = if all { String::new() } else { format!("{failed} of ") };
             (RED, format!("{some}{problems} failed"))
         }
     };

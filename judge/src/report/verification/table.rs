@@ -6,12 +6,12 @@ use std::fmt::Write as _;
 use std::ops::Range;
 
 use anstyle::Style;
-use judge_model::{CaseResult, Entry, Points, Verification, count};
+use judge_model::{CaseResult, Points, SubjectResults, Verdict, Verification, count};
 
-use super::{WIDTH, fit, label};
-use crate::report::console::{DIM, paint};
+use crate::report::console::{DIM, YELLOW, paint, verdict_style};
 use crate::report::scores;
 
+pub const WIDTH: usize = 80;
 /// With more cases than this, those with the same verdicts share a row.
 const UNFOLDED: usize = 20;
 const MOST_ROWS: usize = 40;
@@ -20,7 +20,7 @@ const NAME: usize = 34;
 type Cell = (Style, String);
 type Row = (String, Vec<Cell>);
 
-pub fn verdicts(verification: &Verification, entries: &[Entry]) -> String {
+pub fn verdicts(verification: &Verification, entries: &[SubjectResults]) -> String {
     let columns: Vec<HashMap<&String, &CaseResult>> = (entries.iter())
         .map(|(_, results)| results.iter().map(|result| (&result.case, result)).collect())
         .collect();
@@ -56,19 +56,19 @@ fn fold(rows: impl Iterator<Item = Row>) -> Vec<Row> {
 }
 
 /// Nothing, if the problem has no scores.
-pub fn scores(entries: &[Entry]) -> String {
+pub fn scores(entries: &[SubjectResults]) -> String {
     let columns: Vec<_> = entries.iter().map(|(subject, _)| scores::rows(subject)).collect();
     let Some(groups) = columns.iter().find(|column| !column.is_empty()) else {
         return String::new();
     };
-    let cell = |column: &Vec<scores::Row>, index: usize| match column.get(index) {
+    let cell = |column: &Vec<scores::ScoreRow>, index: usize| match column.get(index) {
         Some(row) => (row.style(), row.score.points.map_or("?".to_owned(), short)),
         None => (DIM, String::new()),
     };
     let all = columns.iter().flat_map(|it| (0..groups.len()).map(move |index| cell(it, index)));
     let width = all.map(|(_, text)| text.len()).max().unwrap_or(0).max(3);
     grid("group", entries.len(), width, |part| {
-        let row = |(index, group): (usize, &scores::Row)| {
+        let row = |(index, group): (usize, &scores::ScoreRow)| {
             let best = group.score.best.map(|best| format!(" ({})", short(best)));
             let cells = columns[part.clone()].iter().map(|column| cell(column, index));
             (group.name.clone() + &best.unwrap_or_default(), cells.collect())
@@ -110,4 +110,23 @@ fn grid(
         tables.push(table);
     }
     tables.join("\n")
+}
+
+/// A result in at most three letters.
+pub fn label(result: &CaseResult) -> (Style, String) {
+    match result.verdict {
+        Verdict::WrongAnswer if result.is_valid() => (YELLOW.bold(), "PTS".to_owned()),
+        Verdict::Unchecked => (YELLOW.bold(), "?".to_owned()),
+        verdict => (verdict_style(verdict), verdict.to_string()),
+    }
+}
+
+/// Escaped, and cut to `width` in the middle, since both a folder and a file's name tell.
+pub fn fit(name: &str, width: usize) -> String {
+    let name: Vec<char> = escape(name).chars().collect();
+    if name.len() <= width {
+        return name.into_iter().collect();
+    }
+    let (head, tail) = (&name[..width / 3], &name[name.len() + width / 3 + 1 - width..]);
+    head.iter().chain(&['…']).chain(tail).collect()
 }

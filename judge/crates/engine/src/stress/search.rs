@@ -32,12 +32,8 @@ pub fn search(stress: &Stress, seeds: RangeInclusive<u64>) -> Result<Search> {
         unchecked: AtomicBool::new(false),
     };
     let work = |&worker: &usize| hunt.work(worker).inspect_err(|_| stop.set());
-    stress
-        .context
-        .pool
-        .map(&Vec::from_iter(0..workers), work)
-        .into_iter()
-        .collect::<Result<()>>()?;
+    let outcomes = stress.context.pool.map(&Vec::from_iter(0..workers), work);
+    outcomes.into_iter().collect::<Result<()>>()?;
 
     let queue = hunt.queue.into_inner().unwrap_or_else(PoisonError::into_inner);
     // A worker is left on a seed that it did not pass.

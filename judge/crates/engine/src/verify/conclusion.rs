@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use judge_model::{Conclusion, Entry, Report, Verification};
+use judge_model::{Conclusion, Report, SubjectResults, Verification};
 
 use super::{data, range, rules};
 
@@ -18,7 +18,7 @@ pub fn conclude(report: Report, mut verifications: Vec<Verification>) -> Report 
     Report { verifications, ..report }
 }
 
-fn conclusion(verification: &Verification, entries: &[Entry]) -> Conclusion {
+fn conclusion(verification: &Verification, entries: &[SubjectResults]) -> Conclusion {
     let mut findings = verification.remarks.clone();
     findings.extend(data::findings(&verification.inspections, entries));
     let mut standings = BTreeMap::new();

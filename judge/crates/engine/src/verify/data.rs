@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use judge_model::{
-    CaseResult, Entry, Finding, Inspection, Reaction, Severity, Topic, Verdict, count,
+    CaseResult, Finding, Inspection, Reaction, Severity, SubjectResults, Topic, Verdict, count,
 };
 
-pub fn findings(inspections: &[Inspection], entries: &[Entry]) -> Vec<Finding> {
+pub fn findings(inspections: &[Inspection], entries: &[SubjectResults]) -> Vec<Finding> {
     let mut findings: Vec<Finding> = inspections.iter().filter_map(invalid).collect();
     findings.extend(unanswered(inspections, entries));
     findings.extend(duplicates(inspections));
@@ -27,7 +27,7 @@ fn invalid(inspection: &Inspection) -> Option<Finding> {
     Some(Finding::new(severity, Topic::Input, message).on([case]))
 }
 
-fn unanswered(inspections: &[Inspection], entries: &[Entry]) -> Option<Finding> {
+fn unanswered(inspections: &[Inspection], entries: &[SubjectResults]) -> Option<Finding> {
     let unchecked: HashSet<String> =
         entries.iter().flat_map(|(_, results)| cases_with(results, Verdict::Unchecked)).collect();
     let cases = inspections.iter().map(|inspection| inspection.case.clone());

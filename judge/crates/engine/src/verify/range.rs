@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use judge_model::{
-    Bound, CaseResult, Entry, Finding, Severity, Time, TimeRange, Timing, TimingRole, Topic,
-    Verdict, Verification, millis,
+    Bound, CaseResult, Finding, Severity, SubjectResults, Time, TimeRange, Timing, TimingRole,
+    Topic, Verdict, Verification, millis,
 };
 
 use super::rules::{covers, timing_role};
@@ -12,7 +12,7 @@ use super::rules::{covers, timing_role};
 /// With less room than this factor, a verdict may well differ on another machine.
 const LEAST_ROOM: f64 = 1.25;
 
-pub fn range(verification: &Verification, entries: &[Entry]) -> TimeRange {
+pub fn range(verification: &Verification, entries: &[SubjectResults]) -> TimeRange {
     let (mut lowers, mut uppers) = (Vec::new(), Vec::new());
     for (subject, results) in entries {
         for rule in verification.rules_of(&subject.solution) {

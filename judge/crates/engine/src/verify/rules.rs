@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use judge_model::{
-    CaseResult, Entry, ExpectedScore, Finding, Points, Problem, Rule, Severity, Standing, Subject,
-    Submission, TimingRole, Topic, Verdict, Verdicts, Verification, falls_short,
+    CaseResult, ExpectedScore, Finding, Points, Problem, Rule, Severity, Standing, Subject,
+    SubjectResults, Submission, TimingRole, Topic, Verdict, Verdicts, Verification, falls_short,
 };
 
 use super::data::{cases_with, named};
@@ -35,7 +35,11 @@ pub fn timing_role(rule: &Rule) -> TimingRole {
     }
 }
 
-pub fn hold(entry: Entry, rules: &[Rule], verification: &Verification) -> (Standing, Vec<Finding>) {
+pub fn hold(
+    entry: SubjectResults,
+    rules: &[Rule],
+    verification: &Verification,
+) -> (Standing, Vec<Finding>) {
     let (subject, results) = entry;
     let name = &subject.solution;
     if let Some(first) = results.iter().find(|result| result.verdict == Verdict::CompileError) {
@@ -76,7 +80,7 @@ fn mismatch(message: String) -> Finding {
     Finding::new(Severity::Failure, Topic::Submission, message)
 }
 
-fn trouble((subject, results): Entry, remarks: &[Finding]) -> Option<Finding> {
+fn trouble((subject, results): SubjectResults, remarks: &[Finding]) -> Option<Finding> {
     let first = results.iter().find(|result| result.verdict == Verdict::JudgeError)?;
     let (name, cause) = (&subject.solution, &first.message);
     let finding = |message| Finding::new(Severity::Trouble, Topic::Submission, message);

@@ -5,11 +5,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use judge_model::text::{self, escape, shown};
-use judge_model::{
-    Bytes, Error, KattisVersion, Limits, Result, Time, Timing, Warnings, ini, parse_time,
-};
+use judge_model::{Bytes, Error, Limits, Result, Time, Timing, Warnings, ini, parse_time};
 
 use super::constants::Constants;
+use super::verdicts::KattisVersion;
 use crate::files::read_optional;
 use crate::manifest::unsupported;
 use crate::yaml::Node;

@@ -9,13 +9,14 @@ mod metadata;
 mod programs;
 mod scoring;
 mod submissions;
+mod verdicts;
 
 use std::path::{Path, PathBuf};
 
 use data::{DataFolder, Names};
 use judge_model::text::shown;
 use judge_model::{
-    Bytes, Case, Error, Judging, KattisVersion, Problem, Protocol, Result, Source, Terms, Warnings,
+    Bytes, Case, Error, Judging, Problem, Protocol, Result, Source, Terms, Warnings,
 };
 use metadata::Metadata;
 
@@ -25,6 +26,7 @@ use crate::manifest::unsupported;
 
 pub use programs::admit;
 use programs::{program, programs_in};
+pub use verdicts::{KattisVersion, folder_rule, verdicts_named};
 
 /// `cases`, if given, take the place of those in `data/`.
 pub fn load(

@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use judge_model::{
-    Acceptance, Aggregation, Case, Error, Group, KattisVersion, Member, Result, ScorePolicy,
-};
+use judge_model::{Acceptance, Aggregation, Case, Error, Group, Member, Result, ScorePolicy};
 
 use super::data::DataFolder;
 use super::metadata::Metadata;
+use super::verdicts::KattisVersion;
 use crate::yaml::Node;
 
 const LEGACY_KEYS: [&str; 6] =

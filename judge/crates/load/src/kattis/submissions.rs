@@ -6,12 +6,13 @@ use std::path::Path;
 use judge_model::names::glob;
 use judge_model::text::escape;
 use judge_model::{
-    Case, Error, ExpectedScore, Files, KattisVersion, Problem, Result, Rule, Scope, Solution,
-    Source, Submission, TimingRole, Verdict, Verdicts, Warnings,
+    Case, Error, ExpectedScore, Files, Problem, Result, Rule, Scope, Solution, Source, Submission,
+    TimingRole, Verdict, Verdicts, Warnings,
 };
 
 use super::metadata::Metadata;
 use super::programs::{admit, program, programs_in};
+use super::verdicts::{KattisVersion, folder_rule, verdicts_named};
 use crate::cache::Cache;
 use crate::files::{file_name, name_of, read_tree, relative};
 use crate::yaml::Node;
@@ -67,7 +68,7 @@ pub fn add(
 
 fn default_rule(folder: &str, path: &Path, version: KattisVersion) -> Option<Rule> {
     const TAGS: [&str; 2] = ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"];
-    let by_folder = Rule::of_folder(folder, version);
+    let by_folder = folder_rule(folder, version);
     if by_folder.is_some() && version == KattisVersion::Current {
         return by_folder;
     }
@@ -93,7 +94,7 @@ fn domjudge_rule(results: &str) -> Option<Rule> {
             "correct" | "accepted" => &[Verdict::Accepted],
             "wrong_answer" | "no_output" => &[Verdict::WrongAnswer],
             "timelimit" | "time_limit_exceeded" => &[Verdict::TimeLimit],
-            "run_error" | "run_time_error" => Verdict::of_kattis("RTE")?,
+            "run_error" | "run_time_error" => verdicts_named("RTE")?,
             "output_limit" => &[Verdict::OutputLimit],
             "compiler_error" | "compile_error" => &[Verdict::CompileError],
             _ => return None,
@@ -135,7 +136,7 @@ fn verdicts(node: &Node) -> Result<Option<Verdicts>> {
     let mut verdicts = Verdicts::new();
     for name in node.words()? {
         let unknown = || node.place(Error::unknown("verdict", &name, ["AC", "WA", "TLE", "RTE"]));
-        verdicts.extend(Verdict::of_kattis(&name).ok_or_else(unknown)?);
+        verdicts.extend(verdicts_named(&name).ok_or_else(unknown)?);
     }
     Ok(node.is_set().then_some(verdicts))
 }

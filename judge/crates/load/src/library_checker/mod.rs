@@ -14,6 +14,7 @@ use serde::Deserialize;
 
 use crate::cache::{Cache, Tree};
 use crate::files::{files_in, read_text};
+use crate::kattis::verdicts_named;
 use crate::manifest::below;
 use crate::settings::existing;
 use crate::toml_file;
@@ -212,7 +213,7 @@ impl ListedSolution {
             files.include.push(programs.copy.join("grader"));
         }
         let allowances = [(self.allow_wa, "WA"), (self.allow_tle, "TLE"), (self.allow_re, "RTE")];
-        let verdicts = |name| Verdict::of_kattis(name).unwrap_or_default();
+        let verdicts = |name| verdicts_named(name).unwrap_or_default();
         let allowed = allowances.into_iter().filter(|(allowed, _)| *allowed);
         let mut tolerated = Vec::from_iter(allowed.flat_map(|(_, name)| verdicts(name)).copied());
         // The format's own check has no memory limit, so what grows without end is filed as too slow.

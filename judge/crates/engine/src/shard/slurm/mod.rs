@@ -31,14 +31,14 @@ const PATIENCE: Duration = Duration::from_secs(300);
 const FILE_DELAY: Duration = Duration::from_secs(70);
 
 /// The folder of one run, and what the reports in it must be of.
-pub struct Batch {
+pub struct ShardFolder {
     pub folder: PathBuf,
     count: u32,
     fingerprint: Fingerprint,
 }
 
 /// What each task runs.
-pub struct Task {
+pub struct ShardCommand {
     pub command: &'static str,
     pub arguments: Vec<OsString>,
     pub cores: usize,
@@ -52,7 +52,7 @@ pub struct Loss {
     pub cause: String,
 }
 
-impl Batch {
+impl ShardFolder {
     /// Makes a new folder below `state`.
     pub fn new(state: &Path, count: u32, fingerprint: Fingerprint) -> Result<Self> {
         let parent = std::path::absolute(state.join("slurm")).on("find", state)?;
@@ -123,7 +123,7 @@ impl Batch {
         (1..=self.count).filter(|&index| self.piece(index).is_err()).collect()
     }
 
-    pub fn submit(&self, shards: &[u32], task: &Task) -> Result<Array> {
+    pub fn submit(&self, shards: &[u32], task: &ShardCommand) -> Result<Array> {
         // What an earlier task left would pass for the new one's.
         for file in shards.iter().flat_map(|&index| [self.report(index), self.log(index)]) {
             _ = fs::remove_file(file);

@@ -11,7 +11,7 @@ use judge_process::{Execution, Launcher};
 
 use super::numbers::{self, Numbers};
 use super::oracle::{Oracle, fingerprint};
-use super::passes::{Pass, halves, until_stuck};
+use super::passes::{PassResult, halves, until_stuck};
 use crate::stress::rig::Rig;
 use crate::tools::Tool;
 
@@ -71,7 +71,7 @@ fn take_choices(path: &Path) -> Option<Vec<u64>> {
     text.split_ascii_whitespace().map(|word| word.parse().ok()).collect()
 }
 
-pub fn shrink(oracle: &mut Oracle, best: Recording) -> Pass {
+pub fn shrink(oracle: &mut Oracle, best: Recording) -> PassResult {
     until_stuck(
         &mut Shrinker { oracle, best, tried: HashSet::new() },
         |shrinker| fingerprint(shrinker.values()),
@@ -98,7 +98,7 @@ impl Numbers for Shrinker<'_, '_> {
         &self.best.replay.choices
     }
 
-    fn attempt(&mut self, candidate: Vec<u64>) -> Pass<bool> {
+    fn attempt(&mut self, candidate: Vec<u64>) -> PassResult<bool> {
         self.oracle.go_on()?;
         // Choices past the end are 0, so those make no difference.
         let end = candidate.iter().rposition(|&choice| choice > 0).map_or(0, |last| last + 1);
@@ -118,7 +118,7 @@ impl Shrinker<'_, '_> {
     /// How far the passes go that try every place. In a longer sequence they would use up the time.
     const THOROUGH: usize = 256;
 
-    fn replay(&mut self, choices: &[u64]) -> Pass<Option<Replay>> {
+    fn replay(&mut self, choices: &[u64]) -> PassResult<Option<Replay>> {
         self.oracle.go_on()?;
         Ok(self.best.replay(self.oracle.rig.launcher(), choices))
     }
@@ -127,12 +127,12 @@ impl Shrinker<'_, '_> {
         self.values().len()
     }
 
-    fn cut(&mut self, start: usize, size: usize) -> Pass<bool> {
+    fn cut(&mut self, start: usize, size: usize) -> PassResult<bool> {
         Ok(start + size <= self.len() && self.attempt(without(self.values(), start, size))?)
     }
 
     /// Choices past the end are 0, which ends a list.
-    fn cut_end(&mut self) -> Pass {
+    fn cut_end(&mut self) -> PassResult {
         let all = self.values().to_vec();
         let (mut passes, mut fails) = (0, all.len());
         while fails > passes + 1 {
@@ -143,7 +143,7 @@ impl Shrinker<'_, '_> {
     }
 
     /// Drops all of a list but its last items, whose size is unknown, after a head of a few choices.
-    fn cut_start(&mut self) -> Pass {
+    fn cut_start(&mut self) -> PassResult {
         for tail in 1..self.len().min(Self::THOROUGH) {
             for head in 0..(self.len() - tail).min(3) {
                 if self.cut(head, self.len() - tail - head)? {
@@ -155,7 +155,7 @@ impl Shrinker<'_, '_> {
     }
 
     /// Drops long runs. The sizes are multiples of 12, so that most hold whole items of a list.
-    fn cut_runs(&mut self) -> Pass {
+    fn cut_runs(&mut self) -> PassResult {
         for size in halves(self.len() / 24).map(|dozens| dozens * 12) {
             let mut start = 0;
             while start + size <= self.len() {
@@ -166,7 +166,7 @@ impl Shrinker<'_, '_> {
     }
 
     /// Drops short runs at every place.
-    fn cut_items(&mut self) -> Pass {
+    fn cut_items(&mut self) -> PassResult {
         for size in [2, 1, 3, 4, 5, 6, 7, 8] {
             let mut start = 0;
             while start < self.len().min(Self::THOROUGH) {
@@ -178,7 +178,7 @@ impl Shrinker<'_, '_> {
 
     /// A choice is a length if lowering it leaves others unused. That alone always loses the last
     /// items, so this drops as many choices from elsewhere.
-    fn lower_lengths(&mut self) -> Pass {
+    fn lower_lengths(&mut self) -> PassResult {
         let mut place = 0;
         while place < self.len().min(Self::THOROUGH) {
             place += usize::from(!self.lower_length(place)?);
@@ -186,7 +186,7 @@ impl Shrinker<'_, '_> {
         Ok(())
     }
 
-    fn lower_length(&mut self, place: usize) -> Pass<bool> {
+    fn lower_length(&mut self, place: usize) -> PassResult<bool> {
         let value = self.values()[place];
         // No length is greater than the number of choices.
         let Some(value) = usize::try_from(value).ok().filter(|&value| value <= self.len()) else {

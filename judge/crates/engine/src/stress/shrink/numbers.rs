@@ -1,17 +1,17 @@
 //! Makes numbers smaller. Both shrinkers use it: on random choices, and on an input's integers.
 
-use super::passes::Pass;
+use super::passes::PassResult;
 
 /// Numbers that stand for the smallest failing input so far.
 pub trait Numbers {
     fn values(&self) -> &[u64];
 
     /// Takes `candidate` if it is smaller and still fails. The length of `values` may then change.
-    fn attempt(&mut self, candidate: Vec<u64>) -> Pass<bool>;
+    fn attempt(&mut self, candidate: Vec<u64>) -> PassResult<bool>;
 }
 
 /// Lowers runs of numbers at once, then equal numbers together, then each alone.
-pub fn lower(numbers: &mut impl Numbers) -> Pass {
+pub fn lower(numbers: &mut impl Numbers) -> PassResult {
     flatten(numbers)?;
     let mut index = 0;
     while let Some(&value) = numbers.values().get(index) {
@@ -31,7 +31,7 @@ pub fn lower(numbers: &mut impl Numbers) -> Pass {
 }
 
 /// For a bug that needs two numbers in some relation, so that neither can move alone.
-pub fn lower_pairs(numbers: &mut impl Numbers) -> Pass {
+pub fn lower_pairs(numbers: &mut impl Numbers) -> PassResult {
     const REACH: usize = 2;
     let mut first = 0;
     while first < numbers.values().len() {
@@ -45,7 +45,7 @@ pub fn lower_pairs(numbers: &mut impl Numbers) -> Pass {
     Ok(())
 }
 
-fn lower_pair(numbers: &mut impl Numbers, pair: [usize; 2]) -> Pass {
+fn lower_pair(numbers: &mut impl Numbers, pair: [usize; 2]) -> PassResult {
     // In a range that starts at 1, the choice 9 already has two digits.
     let long = pair.iter().any(|&place| numbers.values()[place] >= 9);
     for digits in (0..100).map(|both| [both / 10, both % 10]).filter(|_| long) {
@@ -59,7 +59,7 @@ fn lower_pair(numbers: &mut impl Numbers, pair: [usize; 2]) -> Pass {
 }
 
 /// Sets long runs to 0 or 1, which spares a large input a search for each number.
-fn flatten(numbers: &mut impl Numbers) -> Pass {
+fn flatten(numbers: &mut impl Numbers) -> PassResult {
     for size in super::passes::halves(numbers.values().len()).filter(|&size| size >= 4) {
         for start in (0..numbers.values().len()).step_by(size) {
             for ceiling in [0, 1] {
@@ -76,7 +76,7 @@ fn flatten(numbers: &mut impl Numbers) -> Pass {
 }
 
 /// Takes the same amount, as large as it can find, from the numbers at `places`.
-fn lower_together(numbers: &mut impl Numbers, places: &[usize]) -> Pass {
+fn lower_together(numbers: &mut impl Numbers, places: &[usize]) -> PassResult {
     let before = numbers.values().to_vec();
     let least = places.iter().map(|&place| before.get(place).copied().unwrap_or(0)).min();
     let least = least.unwrap_or(0);

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use judge_model::{Bytes, CaseResult, Reason, Result, Step, Trial, Verdict};
 
-use super::passes::{Pass, Stop};
+use super::passes::{PassResult, Stop};
 use crate::judge::Setup;
 use crate::stress::rig::{Rig, Stress};
 
@@ -60,7 +60,7 @@ impl<'a> Oracle<'a> {
         &self.trail[self.trail.len() - 1].1
     }
 
-    pub fn go_on(&self) -> Pass {
+    pub fn go_on(&self) -> PassResult {
         if self.stress.context.cancel.is_set() || Instant::now() >= self.deadline {
             return Err(Stop);
         }
@@ -68,19 +68,19 @@ impl<'a> Oracle<'a> {
     }
 
     /// A validator that cannot cope with a candidate has not accepted it.
-    pub fn is_valid(&mut self, input: &[u8]) -> Pass<bool> {
+    pub fn is_valid(&mut self, input: &[u8]) -> PassResult<bool> {
         self.go_on()?;
         let validate = || matches!(self.rig.validate(input), Ok(None));
         Ok(*self.validity.entry(fingerprint(input)).or_insert_with(validate))
     }
 
     /// Whether `input` fails in the same way. If so, it is now the best.
-    pub fn offer(&mut self, input: &[u8]) -> Pass<bool> {
+    pub fn offer(&mut self, input: &[u8]) -> PassResult<bool> {
         self.offer_from(self.trail[0].0, input)
     }
 
     /// Offers the generator's own input, if that is smaller than the best.
-    pub fn offer_seed(&mut self, seed: u64) -> Pass {
+    pub fn offer_seed(&mut self, seed: u64) -> PassResult {
         self.go_on()?;
         match self.rig.generate(seed) {
             Ok(input) if input.len() < self.best().len() => self.offer_from(seed, &input).map(drop),
@@ -88,7 +88,7 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    fn offer_from(&mut self, seed: u64, input: &[u8]) -> Pass<bool> {
+    fn offer_from(&mut self, seed: u64, input: &[u8]) -> PassResult<bool> {
         if input == self.best() {
             return Ok(true);
         }

@@ -2,15 +2,15 @@
 
 /// Time is up, or the judge was interrupted.
 pub struct Stop;
-pub type Pass<T = ()> = Result<T, Stop>;
+pub type PassResult<T = ()> = Result<T, Stop>;
 
 /// Runs `passes` until none changes `state`. A pass runs only once the cheaper ones before it are
 /// stuck.
 pub fn until_stuck<S, T: PartialEq>(
     shrinker: &mut S,
     state: fn(&S) -> T,
-    passes: &[fn(&mut S) -> Pass],
-) -> Pass {
+    passes: &[fn(&mut S) -> PassResult],
+) -> PassResult {
     let mut next = 0;
     while let Some(pass) = passes.get(next) {
         let before = state(shrinker);

@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 use super::lines::{InputLines, List, Span};
 use super::numbers::{self, Numbers};
 use super::oracle::{Oracle, fingerprint};
-use super::passes::{Pass, halves, until_stuck};
+use super::passes::{PassResult, halves, until_stuck};
 
-pub fn shrink(oracle: &mut Oracle) -> Pass {
+pub fn shrink(oracle: &mut Oracle) -> PassResult {
     until_stuck(
         &mut Shrinker { oracle },
         |shrinker| fingerprint(shrinker.oracle.best()),
@@ -31,7 +31,7 @@ impl Shrinker<'_, '_> {
         InputLines::new(self.oracle.best().to_owned())
     }
 
-    fn offer(&mut self, candidate: Vec<u8>) -> Pass<bool> {
+    fn offer(&mut self, candidate: Vec<u8>) -> PassResult<bool> {
         self.oracle.go_on()?;
         let best = self.oracle.best();
         // Each accepted step lowers this pair, so shrinking ends.
@@ -40,7 +40,7 @@ impl Shrinker<'_, '_> {
     }
 
     /// Thins out every list that the first so many `lines` suggest.
-    fn drop_items(&mut self, lines: usize) -> Pass {
+    fn drop_items(&mut self, lines: usize) -> PassResult {
         let mut input = self.input();
         let mut at = 0;
         while at < input.lines.len().min(lines) {
@@ -58,7 +58,7 @@ impl Shrinker<'_, '_> {
     }
 
     /// Whether dropping one item leaves a valid input, for any of a few items.
-    fn is_plausible(&mut self, input: &InputLines, list: &List) -> Pass<bool> {
+    fn is_plausible(&mut self, input: &InputLines, list: &List) -> PassResult<bool> {
         let length = list.items.len();
         // Of a tree's edges only a leaf's can go.
         let probes = if list.labels.is_empty() { 2 } else { 32 };
@@ -73,7 +73,7 @@ impl Shrinker<'_, '_> {
     }
 
     /// Drops halves, then quarters, down to single items. Says whether any went.
-    fn thin(&mut self, input: &InputLines, list: &List) -> Pass<bool> {
+    fn thin(&mut self, input: &InputLines, list: &List) -> PassResult<bool> {
         let mut kept: Vec<usize> = (0..list.items.len()).collect();
         for size in halves(kept.len()) {
             let mut start = 0;
@@ -86,7 +86,7 @@ impl Shrinker<'_, '_> {
     }
 
     /// Drops any few lines in a row, alone or as one of the tests that the first number counts.
-    fn drop_blocks(&mut self) -> Pass {
+    fn drop_blocks(&mut self) -> PassResult {
         let mut input = self.input();
         let mut start = 0;
         while start < input.lines.len() {
@@ -99,7 +99,7 @@ impl Shrinker<'_, '_> {
         Ok(())
     }
 
-    fn drop_block(&mut self, input: &InputLines, start: usize) -> Pass<bool> {
+    fn drop_block(&mut self, input: &InputLines, start: usize) -> PassResult<bool> {
         const TALLEST: usize = 32;
         let one_less = input.lines[0].tokens.first().filter(|_| start > 0).and_then(|count| {
             Some((count.clone(), input.number(count)?.checked_sub(1)?.to_string()))
@@ -183,7 +183,7 @@ impl Numbers for Integers<'_, '_, '_> {
         &self.values
     }
 
-    fn attempt(&mut self, candidate: Vec<u64>) -> Pass<bool> {
+    fn attempt(&mut self, candidate: Vec<u64>) -> PassResult<bool> {
         let edits = self.tokens.iter().zip(&candidate).map(|(token, &value)| {
             let sign = if value > 0 && self.input.text[token.start] == b'-' { "-" } else { "" };
             (token.clone(), format!("{sign}{value}"))
