@@ -39,7 +39,7 @@ impl Engine {
         Context { builder: &self.builder, pool: &self.pool, cancel: &self.cancel, listener }
     }
 
-    /// For a command that adds cases, to which the warnings about those that exist are no news.
+    /// For a command that adds cases. It drops the warnings about the cases that exist.
     pub fn job(&self, request: &Request) -> Result<Job> {
         let draft = Draft::new(request, self.context(), &mut Vec::new())?;
         Ok(draft.finish(self.context())?.jobs.remove(0))

@@ -1,7 +1,6 @@
 //! `judge import`: adds the cases of a folder or zip to a new or an existing problem. A package
 //! goes to `import_package`.
 
-use super::rerun::own_name;
 use std::path::{Path, PathBuf};
 
 use judge_load::store::{self, CaseFolder, Data, Name};
@@ -10,6 +9,7 @@ use judge_model::text::{quote, shown};
 use judge_model::{Error, FileContext, Result, Status};
 use judge_process::Cancel;
 
+use super::rerun::own_name;
 use crate::report;
 
 #[derive(clap::Args)]
@@ -39,12 +39,9 @@ pub fn main(args: &Args) -> Result<Status> {
     let id = |named: &Path| args.id.clone().map_or_else(|| id_from(named), Ok);
     let packages = Package::all_in(folder);
     if packages.len() > 1 && args.id.is_some() {
-        return Err(Error::new(format!(
-            "{} holds {} packages, and --id names one problem",
-            shown(path),
-            packages.len()
-        ))
-        .help("leave out --id, or give the folder of one package"));
+        let (origin, number) = (shown(path), packages.len());
+        let cause = format!("{origin} holds {number} packages, and --id names one problem");
+        return Err(Error::new(cause).help("leave out --id, or give the folder of one package"));
     }
     if !packages.is_empty() {
         let top = folder.canonicalize().on("read", folder)?;

@@ -1,7 +1,6 @@
 //! `judge import` of a whole package. Its cases become ordinary ones; the rest is copied, and read
 //! by the format's own loader on every run, so that the problem is judged as the package is.
 
-use super::rerun::own_name;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -15,6 +14,7 @@ use judge_model::{Error, Probe, Problem, Result, Status, count};
 use judge_process::Cancel;
 
 use super::engine::Engine;
+use super::rerun::own_name;
 use crate::report;
 
 /// Where the copy lies in the problem's folder.
@@ -62,10 +62,8 @@ fn import(workspace: &Workspace, package: &Package, id: &str) -> Result<()> {
         if from.is_file() {
             rules.copy(converted.get(&from).unwrap_or(&from), PathBuf::from(COPY).join(name))?;
         } else {
-            report::warn(&format!(
-                "{} is not kept: it is neither a file nor a link to one",
-                shown(&from)
-            ));
+            let file = shown(&from);
+            report::warn(&format!("{file} is not kept: it is neither a file nor a link to one"));
         }
     }
     rules.write("problem.toml", &settings(derived))?;

@@ -1,6 +1,5 @@
 //! `judge listen`: takes problems from the Competitive Companion browser extension.
 
-use super::rerun::own_name;
 use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -14,6 +13,7 @@ use judge_model::{Error, Result, Status, Warnings, count};
 use judge_remote::companion::{self, SentProblem};
 use judge_remote::{Connection, Outbox, Server, extension};
 
+use super::rerun::own_name;
 use crate::report;
 
 #[derive(clap::Args)]
@@ -23,10 +23,8 @@ pub struct Args {
     port: u16,
 }
 
-enum Arrival {
-    SentProblem(Box<SentProblem>),
-    Refused(String),
-}
+/// A problem, or why a request was refused.
+type Arrival = Result<SentProblem, String>;
 
 pub fn main(args: &Args) -> Result<Status> {
     judge_process::catch_interrupts();
@@ -49,8 +47,8 @@ pub fn main(args: &Args) -> Result<Status> {
     let mut batches = HashMap::new();
     loop {
         match arrivals.recv_timeout(Duration::from_millis(50)) {
-            Ok(Arrival::SentProblem(sent)) => receive(&root, &sent, &mut batches)?,
-            Ok(Arrival::Refused(reason)) => report::warn(&format!("refused a request: {reason}")),
+            Ok(Ok(sent)) => receive(&root, &sent, &mut batches)?,
+            Ok(Err(reason)) => report::warn(&format!("refused a request: {reason}")),
             // The extension never sends twice, so what has arrived is saved first.
             Err(_) if judge_process::interrupted() => return Ok(Status::Interrupted),
             Err(_) => {}
@@ -79,12 +77,12 @@ fn serve(connection: &mut Connection, arrivals: &Sender<Arrival>, outbox: Option
     }
     match request.and_then(|request| SentProblem::read(&request)) {
         Ok(sent) => {
-            _ = arrivals.send(Arrival::SentProblem(Box::new(sent)));
+            _ = arrivals.send(Ok(sent));
             _ = connection.accept("{}");
         }
         Err(refusal) => {
             connection.refuse(&refusal);
-            _ = arrivals.send(Arrival::Refused(refusal.reason));
+            _ = arrivals.send(Err(refusal.reason));
         }
     }
 }

@@ -12,7 +12,7 @@ pub struct Progress {
     bar: Option<ProgressBar>,
     failures: usize,
     first_failure: String,
-    /// Under `verify`, a failed case is no news.
+    /// Under `verify`, failed cases are expected, and are not counted.
     pub expects_failures: bool,
 }
 
@@ -96,7 +96,13 @@ impl ShardProgress {
 fn bar(length: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{spinner} [{bar:20}] {pos}/{len} {wide_msg}");
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
-    let bar = ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear);
-    bar.enable_steady_tick(Duration::from_millis(100));
-    bar
+    animated(ProgressBar::new(length).with_style(style))
+}
+
+/// Keeps `bar` moving on a terminal, and clears it when it is dropped.
+pub fn animated(bar: ProgressBar) -> ProgressBar {
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(100));
+    }
+    bar.with_finish(ProgressFinish::AndClear)
 }

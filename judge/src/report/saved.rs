@@ -53,12 +53,10 @@ pub fn warn_of_empty_answers<'a>(problem: &Problem, outcomes: impl IntoIterator<
     let is_empty = |path: &PathBuf| path.metadata().is_ok_and(|file| file.len() == 0);
     let names: Vec<String> = (outcomes.into_iter())
         .filter(|saved| matches!(saved, Saved::New(_) | Saved::Answered(_)))
-        .filter(|saved| {
-            problem.needs_answers() && saved.case().answer.as_ref().is_some_and(is_empty)
-        })
+        .filter(|saved| saved.case().answer.as_ref().is_some_and(is_empty))
         .map(|saved| escape(&saved.case().name))
         .collect();
-    if !names.is_empty() {
+    if problem.needs_answers() && !names.is_empty() {
         warn(&format!("the answer is empty, so only printing nothing passes: {}", list(&names)));
     }
 }

@@ -1,13 +1,13 @@
 //! How far an online judge has come, and what it ruled.
 
 use std::io::IsTerminal;
-use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish};
+use indicatif::ProgressBar;
 use judge_model::Result;
 use judge_model::text::{clip, escape, excerpt};
 
 use super::console::{GREEN, RED, note, paint, print};
+use super::progress::animated;
 
 const LINES_SHOWN: usize = 60;
 
@@ -20,11 +20,7 @@ impl Spinner {
         if !std::io::stderr().is_terminal() {
             return note(&escape(text));
         }
-        let spinner = self.0.get_or_insert_with(|| {
-            let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-            spinner.enable_steady_tick(Duration::from_millis(100));
-            spinner
-        });
+        let spinner = self.0.get_or_insert_with(|| animated(ProgressBar::new_spinner()));
         spinner.set_message(escape(text));
     }
 

@@ -1,8 +1,6 @@
 //! What `stress` tells the user: a live count, then the find and what became of it.
 
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 use judge_load::store::Saved;
 use judge_model::text::{self, escape, escape_lines, shown};
 use judge_model::{
@@ -12,6 +10,7 @@ use judge_model::{
 
 use super::console::{BOLD, GREEN, note, paint, print, verdict_style, warn};
 use super::failure;
+use super::progress::animated;
 
 const INPUT_LINES: usize = 30;
 
@@ -20,11 +19,8 @@ pub struct Live(ProgressBar);
 
 impl Live {
     pub fn new() -> Self {
-        let live = Self(ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear));
+        let live = Self(animated(ProgressBar::new_spinner()));
         live.show("{spinner} building");
-        if !live.0.is_hidden() {
-            live.0.enable_steady_tick(Duration::from_millis(100));
-        }
         live
     }
 
@@ -63,12 +59,11 @@ impl Live {
 }
 
 pub fn reference(source: &Source, is_copy: bool) {
-    match is_copy {
-        true => warn(&format!(
-            "the reference {source} is a copy of the solution, so no wrong answer can be found"
-        )),
-        false => note(&format!("The reference is {source}")),
+    if !is_copy {
+        return note(&format!("The reference is {source}"));
     }
+    let effect = "so no wrong answer can be found";
+    warn(&format!("the reference {source} is a copy of the solution, {effect}"));
 }
 
 pub fn no_reference(problem: &Problem) {
@@ -76,11 +71,8 @@ pub fn no_reference(problem: &Problem) {
         true => "only RE, TLE, MLE and OLE can be found",
         false => "the checker gets an empty answer file",
     };
-    warn(&format!(
-        "there is no reference, so {effect}; give --reference FILE, or write \
-         problems/{}/submissions/accepted/brute.rs",
-        problem.id
-    ));
+    let file = format!("problems/{}/submissions/accepted/brute.rs", problem.id);
+    warn(&format!("there is no reference, so {effect}; give --reference FILE, or write {file}"));
 }
 
 pub fn unbuilt(solution: &Solution, message: &str) -> Result<()> {

@@ -7,7 +7,7 @@ use judge_check::TestFile;
 use judge_model::{
     Case, Error, Limits, Problem, Program, Protocol, Result, Source, Submission, Verdict,
 };
-use judge_process::{Budget, Execution, Launcher};
+use judge_process::{Budget, Execution, Launcher, Run};
 
 use crate::build::{BuildSpec, Built, Profile};
 use crate::checker;
@@ -186,10 +186,12 @@ impl Tool {
     /// What it prints in a run that ends well. `execution` starts as [`Tool::execution`].
     pub fn output(&self, launcher: &mut Launcher, execution: &Execution) -> Result<Vec<u8>> {
         let (run, output) = launcher.capture(execution)?;
-        if !run.succeeded() {
-            return Err(Error::new(format!("{self} {}", run.failure())));
-        }
-        Ok(output)
+        self.check(&run).map(|()| output)
+    }
+
+    /// A run that did not end well is an error.
+    pub fn check(&self, run: &Run) -> Result<()> {
+        if run.succeeded() { Ok(()) } else { Err(Error::new(format!("{self} {}", run.failure()))) }
     }
 }
 

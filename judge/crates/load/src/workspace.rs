@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use judge_model::names::natural_key;
 use judge_model::text::{escape, shown};
 use judge_model::{
-    Case, Error, FileContext, Problem, Result, Rule, Solution, Source, Submission, Warnings,
-    suggestion,
+    Case, Error, FileContext, Problem, Result, Solution, Source, Submission, Warnings, suggestion,
 };
 use serde::de::DeserializeOwned;
 

@@ -1,4 +1,4 @@
-//! What `verify` holds a problem to: the verdicts of its submissions, and the room that its time
+//! What `verify` expects of a problem: the verdicts of its submissions, and the room that its time
 //! limit must leave.
 
 use std::collections::BTreeSet;

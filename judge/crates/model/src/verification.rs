@@ -15,7 +15,7 @@ pub struct Verification {
     /// Every case of the problem in order, whether or not it was chosen to run.
     pub cases: Vec<String>,
     pub timing: Timing,
-    /// What each solution is held to.
+    /// The rules that each solution must meet.
     pub rules: BTreeMap<String, Vec<Rule>>,
     /// Findings that do not depend on which cases were chosen.
     pub remarks: Vec<Finding>,

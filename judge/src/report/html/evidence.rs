@@ -14,7 +14,7 @@ const IN_FULL: usize = 50;
 /// The results that have a fold, each with its anchor.
 pub fn shown<'a>(row: &SolutionRow<'a>) -> impl Iterator<Item = (String, &'a CaseResult)> {
     let number = row.number;
-    // When nothing was built, every case tells the same story.
+    // When nothing was built, every case has the same message.
     let most = if row.subject.build_message.is_some() { 1 } else { IN_FULL };
     let anchored = move |(index, result)| (format!("s{number}-{index}"), result);
     notable(row).take(most).enumerate().map(anchored)
@@ -53,14 +53,10 @@ pub fn write(page: &mut String, row: &SolutionRow, alone: bool) {
 
 fn write_fold(page: &mut String, row: &SolutionRow, anchor: &str, result: &CaseResult) {
     let first = result.message.lines().chain(result.warnings.iter().map(String::as_str)).next();
+    let (case, first) = (markup::line(&result.case), markup::line(first.unwrap_or_default()));
+    let summary = format!(r#"<b class="{0}">{0}</b> <b>{case}</b> {first}"#, result.verdict);
     // The anchor is inside the fold, so that following a link opens it.
-    _ = writeln!(
-        page,
-        r#"<details><summary><b class="{0}">{0}</b> <b>{1}</b> {2}</summary><dl id="{anchor}">"#,
-        result.verdict,
-        markup::line(&result.case),
-        markup::line(first.unwrap_or_default()),
-    );
+    _ = writeln!(page, r#"<details><summary>{summary}</summary><dl id="{anchor}">"#);
     let mut part = |label: &str, markup: String| {
         if !markup.is_empty() {
             // A browser drops one line break after the tag, which must not be the text's own.

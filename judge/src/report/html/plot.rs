@@ -34,11 +34,8 @@ fn write_lines(page: &mut String, rows: &[&SolutionRow]) {
     let x = |share: f64| ORIGIN + TO_LIMIT * share.min(REACH);
     let bottom = rows.len() * LINE;
     let baseline = bottom + 16;
-    _ = writeln!(
-        page,
-        r#"<svg viewBox="0 0 {WIDTH} {}" role="img" aria-label="CPU times against the limit">"#,
-        bottom + LINE
-    );
+    let (height, about) = (bottom + LINE, "CPU times against the limit");
+    _ = writeln!(page, r#"<svg viewBox="0 0 {WIDTH} {height}" role="img" aria-label="{about}">"#);
     for quarter in 0..=5 {
         let (x, time) = (x(f64::from(quarter) / 4.0), Time(limit / 4 * quarter));
         let (class, label) = match quarter {
@@ -48,10 +45,8 @@ fn write_lines(page: &mut String, rows: &[&SolutionRow]) {
             _ => ("tick", time.to_string()),
         };
         _ = write!(page, r#"<line class="{class}" x1="{x}" x2="{x}" y1="0" y2="{bottom}"/>"#);
-        _ = writeln!(
-            page,
-            r#"<text class="{class}" x="{x}" y="{baseline}" text-anchor="middle">{label}</text>"#
-        );
+        let place = format!(r#"x="{x}" y="{baseline}" text-anchor="middle""#);
+        _ = writeln!(page, r#"<text class="{class}" {place}>{label}</text>"#);
     }
     for (index, row) in rows.iter().enumerate() {
         let y = index * LINE + LINE / 2;
@@ -64,19 +59,15 @@ fn write_lines(page: &mut String, rows: &[&SolutionRow]) {
         let mut taken = HashSet::new();
         dots.retain(|result| taken.insert((result.verdict, place(result) as u32 / 3)));
         for result in dots {
-            _ = writeln!(
-                page,
-                r#"<circle class="{}" cx="{:.1}" cy="{y}" r="4"><title>{}</title></circle>"#,
-                result.verdict,
-                place(result),
-                table::tooltip(result),
-            );
+            let (class, x, title) = (result.verdict, place(result), table::tooltip(result));
+            let dot = format!(r#"class="{class}" cx="{x:.1}" cy="{y}" r="4""#);
+            _ = writeln!(page, "<circle {dot}><title>{title}</title></circle>");
         }
     }
     *page += "</svg>\n";
 }
 
-/// The end of a path tells the most, so a long name loses its start.
+/// The end of a path identifies it best, so a long name loses its start.
 fn label(name: &str) -> String {
     let excess = name.chars().count().saturating_sub(LABEL_CHARACTERS);
     let kept: String = name.chars().skip(excess).collect();

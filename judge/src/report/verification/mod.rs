@@ -8,7 +8,7 @@ use std::fmt::Write as _;
 use anstyle::Style;
 use judge_model::text::escape;
 use judge_model::{
-    CaseResult, Finding, Reaction, Report, Severity, Standing, Status, SubjectResults, Time, Topic,
+    Finding, Reaction, Report, Severity, Standing, Status, SubjectResults, Time, Topic,
     Verification, count,
 };
 
@@ -163,7 +163,7 @@ pub fn summary(report: &Report) -> String {
         parts.extend((number > 0).then(|| count(number, noun)));
     }
     let problems = count(report.verifications.len(), "problem");
-    let in_part = verifications().any(|it| it.inspections.len() < verification.cases.len());
+    let in_part = verifications().any(|it| it.inspections.len() < it.cases.len());
     let (style, head) = match report.status() {
         Status::Passed if in_part => (YELLOW, format!("{problems} verified on some cases")),
         Status::Passed => (GREEN, format!("{problems} verified")),

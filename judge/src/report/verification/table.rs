@@ -6,6 +6,7 @@ use std::fmt::Write as _;
 use std::ops::Range;
 
 use anstyle::Style;
+use judge_model::text::escape;
 use judge_model::{CaseResult, Points, SubjectResults, Verdict, Verification, count};
 
 use crate::report::console::{DIM, YELLOW, paint, verdict_style};
@@ -121,7 +122,7 @@ pub fn label(result: &CaseResult) -> (Style, String) {
     }
 }
 
-/// Escaped, and cut to `width` in the middle, since both a folder and a file's name tell.
+/// Escaped, and cut to `width` in the middle, to keep both its folder and its file name.
 pub fn fit(name: &str, width: usize) -> String {
     let name: Vec<char> = escape(name).chars().collect();
     if name.len() <= width {

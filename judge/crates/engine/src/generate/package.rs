@@ -71,8 +71,8 @@ fn build(
     let mut tools = HashMap::new();
     for ((role, source), built) in needed.into_iter().zip(built) {
         let program = built.map_err(|failure| failure.into_error(role, source))?;
-        tools
-            .insert(source.clone(), Tool { role, source: source.clone(), program, limits: LIMITS });
+        let tool = Tool { role, source: source.clone(), program, limits: LIMITS };
+        tools.insert(source.clone(), tool);
     }
     Ok(tools)
 }
@@ -117,14 +117,15 @@ impl Maker<'_> {
             let written = folder.join("written");
             fs::create_dir(&written).on("create", &written)?;
             let execution = tool.execution().args(&generation.args).in_folder(written);
-            run(launcher, tool, &execution.writing(folder.join("input")))
+            launcher
+                .run(&execution.writing(folder.join("input")))
+                .and_then(|run| tool.check(&run))
                 .map_err(|error| error.at(format_args!("with the arguments `{}`", words.join(" "))))
         })?;
 
         let (written, printed) = (folder.join("written"), folder.join("input"));
-        if let Some(file) =
-            generation.files.iter().map(|name| written.join(name)).find(|it| it.is_file())
-        {
+        let mut files = generation.files.iter().map(|name| written.join(name));
+        if let Some(file) = files.find(|file| file.is_file()) {
             return Ok(file);
         }
         let wrote_others = fs::read_dir(&written).on("read", &written)?.next().is_some();
@@ -148,16 +149,11 @@ impl Maker<'_> {
             // A solution may recurse as deeply as its memory allows.
             let budget = Budget { stack: Some(Bytes::mib(1024)), ..Budget::tool(&LIMITS) };
             let execution = Execution { budget, ..solution.execution() };
-            match interactor {
-                None => run(launcher, solution, &execution.reading(input.path).writing(answer)),
-                Some(it) => self.converse(
-                    launcher,
-                    (solution, &execution),
-                    &it.program,
-                    &input.path,
-                    &answer,
-                ),
-            }
+            let Some(Tool { program, .. }) = interactor else {
+                let run = launcher.run(&execution.reading(input.path).writing(answer))?;
+                return solution.check(&run);
+            };
+            self.converse(launcher, (solution, &execution), program, &input.path, &answer)
         })?;
         Ok(folder.join("answer"))
     }
@@ -173,15 +169,8 @@ impl Maker<'_> {
     ) -> Result<()> {
         let (protocol, empty) = (Protocol::Testlib, &launcher.scratch().join("no-answer"));
         TestFile::empty(empty)?;
-        let call = Call {
-            protocol,
-            limits: &LIMITS,
-            args: &[],
-            input,
-            output,
-            answer: empty,
-            feedback: empty,
-        };
+        let (limits, answer, feedback) = (&LIMITS, empty, empty);
+        let call = Call { protocol, limits, args: &[], input, output, answer, feedback };
         File::create(output).on("write", output)?;
         let partner =
             (&mut *self.context.pool.launcher(self.context.cancel)?, &call.execution(interactor));
@@ -190,8 +179,7 @@ impl Maker<'_> {
             Ruling::Rejected(why) => {
                 Err(Error::new(format!("the interactor rejects {solution}: {why}")))
             }
-            _ if dialogue.solution.succeeded() => Ok(()),
-            _ => Err(Error::new(format!("{solution} {}", dialogue.solution.failure()))),
+            _ => solution.check(&dialogue.solution),
         }
     }
 
@@ -244,15 +232,8 @@ fn key_of(tools: &[&Tool]) -> Result<Digest> {
         let known =
             tool.program.inputs.iter().filter(|input| **input != judge_model::Input::Unknown);
         let unread = || Error::new(format!("cannot read {tool}")).help("check its permissions");
-        key.part((
-            tool.role,
-            known.map(Digest::of_input).collect::<Option<Vec<_>>>().ok_or_else(unread)?,
-        ));
+        let digests: Option<Vec<_>> = known.map(Digest::of_input).collect();
+        key.part((tool.role, digests.ok_or_else(unread)?));
     }
     Ok(key)
-}
-
-fn run(launcher: &mut Launcher, tool: &Tool, execution: &Execution) -> Result<()> {
-    let run = launcher.run(execution)?;
-    if run.succeeded() { Ok(()) } else { Err(Error::new(format!("{tool} {}", run.failure()))) }
 }

@@ -7,7 +7,11 @@ use std::path::Path;
 use judge_model::{Case, Error, FileContext, Result, Step, text};
 
 use crate::context::Context;
+use crate::judge::Worker;
 use crate::tools::{Tool, Tools};
+
+/// Seeds are listed so many at a time: a list of all that `--count` allows would take 32 GB.
+const AT_ONCE: usize = 4096;
 
 /// A case in `folder` for each seed, named by it. Of several failures, the lowest seed's is the error.
 pub fn cases(
@@ -17,7 +21,7 @@ pub fn cases(
     folder: &Path,
     context: Context,
 ) -> Result<Vec<Case>> {
-    context.each(&Vec::from_iter(seeds.clone()), |worker, &seed| {
+    let make = |worker: &mut Worker, &seed: &u64| {
         let launcher = &mut *worker.launcher;
         let at_seed = |error: Error| error.at(format_args!("seed {seed}"));
         let (path, input) =
@@ -40,5 +44,10 @@ pub fn cases(
         }
         context.step(Step::SeedDone);
         Ok(case)
-    })
+    };
+    let mut cases = Vec::new();
+    for first in seeds.clone().step_by(AT_ONCE) {
+        cases.extend(context.each(&Vec::from_iter((first..=*seeds.end()).take(AT_ONCE)), make)?);
+    }
+    Ok(cases)
 }

@@ -30,7 +30,7 @@ pub struct Job {
 #[derive(Debug, Clone)]
 pub struct PlannedSolution {
     pub solution: Solution,
-    /// What `verify` holds it to.
+    /// The rules that `verify` checks it against.
     pub rules: Vec<Rule>,
     /// The command that runs it again, for the report.
     pub rerun: Option<String>,
@@ -49,13 +49,8 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            fail_fast: false,
-            profile: Profile::Release,
-            diagnose: true,
-            repeat: 1,
-            reuse: false,
-        }
+        let profile = Profile::Release;
+        Self { fail_fast: false, profile, diagnose: true, repeat: 1, reuse: false }
     }
 }
 

@@ -20,7 +20,7 @@ pub struct Request<'a> {
 }
 
 pub enum Problems {
-    /// Ids and paths of packages; none is all. Some case must come of them.
+    /// Ids and paths of packages; none is all. It is an error if they have no cases.
     Named(Vec<String>),
     /// A problem of the workspace, which may have no cases yet.
     One(String),

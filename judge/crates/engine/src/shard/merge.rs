@@ -95,7 +95,7 @@ pub fn merge(mut pieces: Vec<Piece>) -> Result<Report> {
     Ok(conclude(report, verifications))
 }
 
-/// Refuses a problem whose inputs no shard has inspected, or a submission that is held to nothing:
+/// Refuses a problem whose inputs no shard has inspected, or a submission that has no rules:
 /// either would pass.
 fn join_verifications(pieces: Vec<Piece>, report: &Report) -> Result<Vec<Verification>> {
     let planned = pieces[0].shard.verified.clone();
@@ -112,12 +112,9 @@ fn join_verifications(pieces: Vec<Piece>, report: &Report) -> Result<Vec<Verific
         }
     }
     let whole = |(problem, cases): &(String, usize)| {
-        let verification = joined
-            .remove(problem)
-            .filter(|verification| verification.inspections.len() == *cases)?;
+        let joint = joined.remove(problem).filter(|it| it.inspections.len() == *cases)?;
         let mut own = report.solutions.iter().filter(|subject| subject.problem == *problem);
-        own.all(|subject| verification.rules.contains_key(&subject.solution))
-            .then_some(verification)
+        own.all(|subject| joint.rules.contains_key(&subject.solution)).then_some(joint)
     };
     planned.iter().map(whole).collect::<Option<_>>().ok_or_else(uncovered)
 }
@@ -144,21 +141,17 @@ fn check_set(pieces: &[Piece]) -> Result<()> {
             .help("run every shard on the same files, with the same arguments and the same N"));
     }
     if let Some([a, b]) = pieces.windows(2).find(|pair| pair[0].shard.part == pair[1].shard.part) {
-        return Err(Error::new(format!(
-            "{} and {} are both shard {}",
-            a.name, b.name, a.shard.part
-        ))
-        .help("give each shard once"));
+        let cause = format!("{} and {} are both shard {}", a.name, b.name, a.shard.part);
+        return Err(Error::new(cause).help("give each shard once"));
     }
     let is_absent =
         |index: &u32| pieces.binary_search_by_key(index, |piece| piece.shard.part.index).is_err();
     let missing: Vec<u32> = (1..=count).filter(is_absent).take(1 << 20).collect();
     if let Some(index) = missing.first() {
         let (noun, verb) = if missing.len() == 1 { ("shard", "is") } else { ("shards", "are") };
-        return Err(Error::new(format!("{noun} {} of {count} {verb} missing", ranges(&missing)))
-            .help(format!(
-                "give all {count} reports; --shard {index}/{count} makes one that is not here"
-            )));
+        let cause = format!("{noun} {} of {count} {verb} missing", ranges(&missing));
+        let make = format!("--shard {index}/{count} makes one that is not here");
+        return Err(Error::new(cause).help(format!("give all {count} reports; {make}")));
     }
 
     let places = pieces.iter().flat_map(|piece| &piece.shard.places);

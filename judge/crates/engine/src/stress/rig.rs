@@ -52,7 +52,7 @@ impl<'a> Rig<'a> {
 
     /// A failure of the reference, the checker or the judge is an error.
     pub fn judge(&mut self, input: &[u8]) -> Result<Trial> {
-        // No TLE vouches for another: any of them could become the find.
+        // Every TLE is confirmed by a second run, since any could be the one that is saved.
         self.run(&self.stress.setup, input, false)
     }
 

@@ -1,6 +1,6 @@
 //! What is wrong with a problem's cases and its checker.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use judge_model::{
     CaseResult, Finding, Inspection, Reaction, Severity, SubjectResults, Topic, Verdict, count,
@@ -38,16 +38,13 @@ fn unanswered(inspections: &[Inspection], entries: &[SubjectResults]) -> Option<
 }
 
 fn duplicates(inspections: &[Inspection]) -> impl Iterator<Item = Finding> {
-    let (mut sets, mut places) = (Vec::<Vec<String>>::new(), HashMap::new());
-    for inspection in inspections {
+    let (mut sets, mut places) = (BTreeMap::<usize, Vec<String>>::new(), HashMap::new());
+    for (place, inspection) in inspections.iter().enumerate() {
         let Some(digest) = &inspection.digest else { continue };
-        let place = *places.entry(digest).or_insert_with(|| {
-            sets.push(Vec::new());
-            sets.len() - 1
-        });
-        sets[place].push(inspection.case.clone());
+        let first = *places.entry(digest).or_insert(place);
+        sets.entry(first).or_default().push(inspection.case.clone());
     }
-    sets.into_iter().filter(|cases| cases.len() > 1).map(|cases| {
+    sets.into_values().filter(|cases| cases.len() > 1).map(|cases| {
         let message = format!("cases {} have the same input", named(&cases));
         Finding { cases, ..Finding::new(Severity::Warning, Topic::Duplicate, message) }
     })

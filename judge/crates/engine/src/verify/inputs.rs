@@ -18,11 +18,8 @@ pub fn inspect(job: &Job, context: Context, verification: &mut Verification) -> 
         Ok((tools, _)) => Some(tools).filter(|tools| !tools.validators.is_empty()),
         Err(error) => {
             context.cancel.check()?;
-            verification.remarks.push(Finding::new(
-                Severity::Trouble,
-                Topic::Input,
-                error.to_string(),
-            ));
+            let finding = Finding::new(Severity::Trouble, Topic::Input, error.to_string());
+            verification.remarks.push(finding);
             None
         }
     };

@@ -36,11 +36,8 @@ pub fn inspect(
     let setup = match Setup::of(job, Solver::File(nothing.clone()), tools, options) {
         Ok(setup) => setup,
         Err(error) => {
-            verification.remarks.push(Finding::new(
-                Severity::Trouble,
-                Topic::Checker,
-                error.to_string(),
-            ));
+            let finding = Finding::new(Severity::Trouble, Topic::Checker, error.to_string());
+            verification.remarks.push(finding);
             return Ok(());
         }
     };

@@ -1,4 +1,4 @@
-//! Holds a solution's results to its rules.
+//! Checks a solution's results against its rules.
 
 use std::collections::HashSet;
 
@@ -120,13 +120,9 @@ impl RuleCheck<'_> {
         let verdict = self.results.iter().map(|r| self.verdict(r)).find(|&v| forbids(v))?;
         let results = self.results.iter().filter(|result| self.verdict(result) == verdict);
         let cases: Vec<String> = results.map(|result| result.case.clone()).collect();
-        let message = format!(
-            "{} gets {verdict} on {}, but may get only {}{}",
-            self.subject.solution,
-            named(&cases),
-            either(permitted),
-            self.place()
-        );
+        let (name, on, place) = (&self.subject.solution, named(&cases), self.place());
+        let only = either(permitted);
+        let message = format!("{name} gets {verdict} on {on}, but may get only {only}{place}");
         Some(Finding { cases, ..mismatch(message) })
     }
 
