@@ -9,11 +9,13 @@ use crate::fixture::Contest;
 
 /// What no two runs share; sentences, which may be reworded; and a hash that is compared only
 /// within one shard.
-const VARYING: [&str; 9] = [
+const VARYING: [&str; 10] = [
     "cpu_ms",
     "wall_ms",
     "memory_kib",
     "time_range",
+    // How much of a flood has been read when it is stopped.
+    "output",
     "message",
     "build_message",
     "diagnosis",
