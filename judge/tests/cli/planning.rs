@@ -40,7 +40,7 @@ fn help_lists_every_command_under_its_job() {
     let contest = Contest::new();
     let (help, script) = (contest.run(&["--help"]), contest.run(&["completions", "fish"]));
     help.exits(0).says("Add cases:\n  add ");
-    let offers = script.stdout.lines().filter(|line| line.contains("needs_command\" -f -a "));
+    let offers = script.stdout.lines().filter(|line| line.contains("needs_command\" -a "));
     let names = offers.filter_map(|line| line.split_once(" -a \"")?.1.split('"').next());
     let names: Vec<&str> = names.filter(|name| *name != "help").collect();
     assert!(names.contains(&"run"), "{names:?}");
