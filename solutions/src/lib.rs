@@ -1,13 +1,8 @@
-//! What solutions and their tools share: token input, buffered output, grids, a seeded kit for
-//! generators and a strict reader for validators.
+//! What solutions and their tools share.
 //!
 //! ```no_run
-//! solutions::run(|input, output| {
-//!     let count: usize = input.read()?;
-//!     let numbers: Vec<i64> = input.read_vec(count)?;
-//!     writeln!(output, "{}", numbers.iter().sum::<i64>())?;
-//!     Ok(())
-//! });
+//! solutions::scan! { count: usize, numbers: [i64; count] }
+//! println!("{}", numbers.iter().sum::<i64>());
 //! ```
 //!
 //! This code is sent to online judges inside a solution, so it needs only `std` and Rust 1.75,
@@ -15,8 +10,11 @@
 
 pub mod grid;
 pub mod input;
+pub mod jury;
 pub mod output;
+pub mod print;
 pub mod random;
+pub mod scan;
 pub mod strict;
 
 use std::{error, fmt, io, process, result};
@@ -24,7 +22,16 @@ use std::{error, fmt, io, process, result};
 use self::input::Input;
 use self::output::Output;
 
-/// Runs a solution on stdin and stdout, and flushes its output.
+/// Runs a solution on stdin and stdout, and flushes its output. Both have buffers of their own,
+/// so use no other way to read or print in it.
+///
+/// ```no_run
+/// solutions::run(|input, output| {
+///     let count: usize = input.read()?;
+///     let numbers: Vec<i64> = input.read_vec(count)?;
+///     writeln!(output, "{}", numbers.iter().sum::<i64>())
+/// });
+/// ```
 ///
 /// An error ends the process with one line on stderr and exit status 1. If the reader of stdout
 /// has gone, as under `| head`, the solution just ends.

@@ -1,7 +1,10 @@
 //! Reads an input byte for byte, for validators: every space and newline must be asked for.
 
+use std::collections::BTreeMap;
+use std::env;
 use std::fmt::Display;
-use std::io::{self, Read};
+use std::fs::OpenOptions;
+use std::io::{self, Read, Write};
 use std::ops::RangeInclusive;
 use std::str::{self, FromStr};
 
@@ -11,6 +14,10 @@ use super::{quote, Error, Result};
 /// Runs a validator on stdin, then requires the end of input.
 ///
 /// An invalid input ends the process with the reason on stderr and exit status 1.
+///
+/// If the input is valid and `JUDGE_BOUNDS` names a file, a line for each named value is appended
+/// to it: the name, the two bounds, and for each bound 1 if a value reached it or else 0, with tabs
+/// between them.
 ///
 /// ```no_run
 /// solutions::strict::validate(|input| {
@@ -24,8 +31,34 @@ pub fn validate(check: impl FnOnce(&mut Strict) -> Result<()>) {
         Error::new(format!("cannot read the input: {error}")).exit();
     }
     let mut input = Strict::new(bytes);
+    let report = env::var_os("JUDGE_BOUNDS").filter(|path| !path.is_empty());
+    input.bounds = report.as_ref().map(|_| BTreeMap::new());
     if let Err(error) = check(&mut input).and_then(|()| input.expect_end()) {
         error.exit();
+    }
+    if let (Some(path), Some(bounds)) = (report, input.bounds) {
+        let lines: String = bounds.iter().map(|(name, it)| it.line(name)).collect();
+        let file = OpenOptions::new().create(true).append(true).open(path);
+        // Only a warning: any other exit status would call the input invalid.
+        if let Err(error) = file.and_then(|mut file| file.write_all(lines.as_bytes())) {
+            let _ = writeln!(io::stderr(), "warning: cannot write JUDGE_BOUNDS: {error}");
+        }
+    }
+}
+
+/// The widest bounds that one name was read with, and whether a value was at its own bound.
+struct Bounds {
+    low: String,
+    high: String,
+    reached_low: bool,
+    reached_high: bool,
+}
+
+impl Bounds {
+    fn line(&self, name: &str) -> String {
+        let name = name.replace(char::is_control, " ");
+        let (low, high) = (u8::from(self.reached_low), u8::from(self.reached_high));
+        format!("{name}\t{}\t{}\t{low}\t{high}\n", self.low, self.high)
     }
 }
 
@@ -41,6 +74,8 @@ pub fn validate(check: impl FnOnce(&mut Strict) -> Result<()>) {
 pub struct Strict {
     bytes: Vec<u8>,
     offset: usize,
+    /// By name, if anyone has asked for them.
+    bounds: Option<BTreeMap<String, Bounds>>,
 }
 
 impl Strict {
@@ -49,6 +84,7 @@ impl Strict {
         Strict {
             bytes: bytes.into(),
             offset: 0,
+            bounds: None,
         }
     }
 
@@ -63,6 +99,7 @@ impl Strict {
             Ok(value) if !range.contains(&value) => {}
             Ok(value) if value.to_string() == text => {
                 self.offset += text.len();
+                self.note(name, &value, &range);
                 return Ok(value);
             }
             Ok(value) => return Err(self.unexpected(format!("{name} written as `{value}`"))),
@@ -94,6 +131,9 @@ impl Strict {
         }
         let word = String::from_utf8_lossy(token).into_owned();
         self.offset += word.len();
+        if self.bounds.is_some() && lengths.start() < lengths.end() {
+            self.note(&format!("the length of {name}"), &word.len(), &lengths);
+        }
         Ok(word)
     }
 
@@ -137,6 +177,28 @@ impl Strict {
         let line = read.iter().filter(|&&byte| byte == b'\n').count() + 1;
         let column = read.iter().rev().take_while(|&&byte| byte != b'\n').count() + 1;
         Error::new(format!("line {line}, column {column}: {message}"))
+    }
+
+    fn note<T>(&mut self, name: &str, value: &T, range: &RangeInclusive<T>)
+    where
+        T: FromStr + PartialOrd + Display,
+    {
+        let Some(all) = &mut self.bounds else { return };
+        let (low, high) = (range.start(), range.end());
+        let bounds = all.entry(name.to_string()).or_insert_with(|| Bounds {
+            low: low.to_string(),
+            high: high.to_string(),
+            reached_low: false,
+            reached_high: false,
+        });
+        if bounds.low.parse().is_ok_and(|known: T| *low < known) {
+            bounds.low = low.to_string();
+        }
+        if bounds.high.parse().is_ok_and(|known: T| *high > known) {
+            bounds.high = high.to_string();
+        }
+        bounds.reached_low |= value == low;
+        bounds.reached_high |= value == high;
     }
 
     fn byte(&mut self, wanted: u8, name: &str) -> Result<()> {

@@ -10,15 +10,18 @@ use crate::report;
 
 /// Where each file goes, and what it holds. The library's files are links to `solutions/src`,
 /// which `cargo package` follows. It would drop a folder that held a `Cargo.toml`.
-const FILES: [(&str, &str); 9] = [
+const FILES: [(&str, &str); 12] = [
     ("Cargo.toml", include_str!("../../templates/workspace.toml")),
     ("judge.toml", include_str!("../../templates/judge.toml")),
     ("solutions/Cargo.toml", include_str!("../../templates/solutions.toml")),
     ("solutions/src/lib.rs", include_str!("../../templates/library/lib.rs")),
     ("solutions/src/grid.rs", include_str!("../../templates/library/grid.rs")),
     ("solutions/src/input.rs", include_str!("../../templates/library/input.rs")),
+    ("solutions/src/jury.rs", include_str!("../../templates/library/jury.rs")),
     ("solutions/src/output.rs", include_str!("../../templates/library/output.rs")),
+    ("solutions/src/print.rs", include_str!("../../templates/library/print.rs")),
     ("solutions/src/random.rs", include_str!("../../templates/library/random.rs")),
+    ("solutions/src/scan.rs", include_str!("../../templates/library/scan.rs")),
     ("solutions/src/strict.rs", include_str!("../../templates/library/strict.rs")),
 ];
 

@@ -102,3 +102,11 @@ fn a_released_workspace_keeps_its_template_and_its_online_judge() {
     let bundle = contest.run(&["bundle", "sum"]);
     assert!(bundle.exits(0).stderr.contains("edition 2018"), "{}", bundle.stderr);
 }
+
+#[test]
+fn the_built_in_template_works_with_a_released_library() {
+    let contest = copy_of("workspace");
+    contest.write("judge.toml", "").case("testdata/next/1", "7\n", "7\n");
+    contest.run(&["new", "next"]).exits(0);
+    contest.judge(&["run", "next"]).gives("AC");
+}

@@ -1,7 +1,12 @@
-//! Tests of the solutions and their tools, as real processes. One module a problem.
+//! Tests of the solutions and their tools, as real processes. One module a problem, and one for
+//! each part of the library that needs a process of its own.
 
 mod program;
 mod replay;
+
+mod bounds;
+mod jury;
+mod scan;
 
 mod chessman;
 mod circuit_wiring;

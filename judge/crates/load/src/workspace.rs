@@ -97,7 +97,11 @@ impl Workspace {
     pub fn template(&self) -> Result<String> {
         match &self.config.template {
             Some(template) => crate::read_text(&self.root.join(template)),
-            None => Ok(include_str!("../templates/solution.rs").to_owned()),
+            None if self.root.join("solutions/src/scan.rs").exists() => {
+                Ok(include_str!("../templates/solution.rs").to_owned())
+            }
+            // A workspace keeps the library that it was made with.
+            None => Ok(include_str!("../templates/solution-without-scan.rs").to_owned()),
         }
     }
 

@@ -1,7 +1,6 @@
+use solutions::scan;
+
 fn main() {
-    solutions::run(|input, output| {
-        let number: i64 = input.read()?;
-        writeln!(output, "{number}")?;
-        Ok(())
-    });
+    scan! { number: i64 }
+    println!("{number}");
 }

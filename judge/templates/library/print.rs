@@ -1,0 +1,1 @@
+../../../solutions/src/print.rs
