@@ -241,7 +241,7 @@ fn tell(problem: &Problem, saved: &Saved) -> Result<()> {
         let answer = shown(&case.input.with_extension("out"));
         report::warn(&format!("the case has no answer, so it is UNCHECKED until {answer} exists"));
     }
-    report::warn_of_empty_answers(problem, [saved]);
+    report::warn_of_doubts(problem, [saved]);
     let (judge, id, case) = (own_name(), quote(&problem.id), quote(&case.name));
     let joint = if case.starts_with('-') { '=' } else { ' ' };
     report::print(&format!("{what}\nJudge it with: {judge} run {id} --case{joint}{case}\n"))

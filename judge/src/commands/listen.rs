@@ -169,14 +169,14 @@ fn save_samples(
     sent: &SentProblem,
     warnings: &mut Warnings,
 ) -> Result<String> {
-    let cases = workspace.problem(id, &mut Warnings::new())?.cases;
+    let problem = workspace.problem(id, &mut Warnings::new())?;
     let path = workspace.test_folder(id);
-    let mut folder = CaseFolder::lock(&path, &cases)?;
-    let mut added = 0_usize;
+    let mut folder = CaseFolder::lock(&path, &problem.cases)?;
+    let mut added = Vec::new();
     for (sample, number) in sent.tests.iter().zip(1..) {
         let [input, answer] = [&sample.input, &sample.output].map(|it| Data::Bytes(it.as_bytes()));
         match folder.save(Name::Numbered("sample-"), input, Some(answer))? {
-            Saved::New(_) | Saved::Answered(_) => added += 1,
+            saved @ (Saved::New(_) | Saved::Answered(_)) => added.push(saved),
             Saved::Duplicate(_) => {}
             Saved::Conflict(case) => warnings.push(format!(
                 "has another answer than the site for sample {number}; case `{}` was kept as it is",
@@ -184,10 +184,12 @@ fn save_samples(
             )),
         }
     }
+    let doubts = report::doubts(&problem, &added);
+    warnings.extend(doubts.iter().map(|doubt| format!("has a doubtful sample: {doubt}")));
     if sent.tests.is_empty() {
         warnings.push(format!("came with no samples: add a case with `judge add {id}`"));
     }
-    Ok(format!("{} in {}/", count(added, "new sample"), shown(&path)))
+    Ok(format!("{} in {}/", count(added.len(), "new sample"), shown(&path)))
 }
 
 /// An interactive problem's sample is one possible dialogue, not a case: judged as one, it would

@@ -17,5 +17,5 @@ mod verification;
 pub use console::{error, note, print, print_plain, warn};
 pub use progress::ShardProgress;
 pub use reporter::{Format, Reporter, note_step, replay};
-pub use saved::{saved, warn_of_empty_answers, warn_of_repeats};
+pub use saved::{doubts, saved, warn_of_doubts, warn_of_repeats};
 pub use spinner::Spinner;

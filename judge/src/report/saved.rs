@@ -1,10 +1,12 @@
 //! Tells the user what came of saving many cases.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 
 use judge_load::store::Saved;
-use judge_model::text::{escape, shown};
-use judge_model::{Problem, Result, count};
+use judge_model::text::{escape, has_no_break_space, shown};
+use judge_model::{Problem, Result, Warnings, count};
 
 use super::console::{print, warn};
 use super::human::list;
@@ -32,7 +34,7 @@ pub fn saved(problem: &Problem, outcomes: &[(String, Saved)]) -> Result<()> {
     if !unanswered.is_empty() && problem.needs_answers() {
         warn(&format!("no answer, so UNCHECKED until one is added: {}", list(&unanswered)));
     }
-    warn_of_empty_answers(problem, outcomes.iter().map(|(_, saved)| saved));
+    warn_of_doubts(problem, outcomes.iter().map(|(_, saved)| saved));
     let id = escape(&problem.id);
     let mut text = match added.len() {
         0 => format!("Added no case to {id}\n"),
@@ -48,17 +50,36 @@ pub fn saved(problem: &Problem, outcomes: &[(String, Saved)]) -> Result<()> {
     print(&text)
 }
 
-/// An empty answer is more often a failed copy or pipe than meant, and it passes a silent solution.
-pub fn warn_of_empty_answers<'a>(problem: &Problem, outcomes: impl IntoIterator<Item = &'a Saved>) {
-    let is_empty = |path: &PathBuf| path.metadata().is_ok_and(|file| file.len() == 0);
-    let names: Vec<String> = (outcomes.into_iter())
-        .filter(|saved| matches!(saved, Saved::New(_) | Saved::Answered(_)))
-        .filter(|saved| saved.case().answer.as_ref().is_some_and(is_empty))
-        .map(|saved| escape(&saved.case().name))
-        .collect();
-    if problem.needs_answers() && !names.is_empty() {
-        warn(&format!("the answer is empty, so only printing nothing passes: {}", list(&names)));
+pub fn warn_of_doubts<'a>(problem: &Problem, outcomes: impl IntoIterator<Item = &'a Saved>) {
+    doubts(problem, outcomes).iter().for_each(|doubt| warn(doubt));
+}
+
+/// What looks like a failed copy or pipe in the cases that were just saved.
+pub fn doubts<'a>(problem: &Problem, outcomes: impl IntoIterator<Item = &'a Saved>) -> Warnings {
+    let (mut empty, mut spaced) = (Vec::new(), Vec::new());
+    for saved in outcomes {
+        let (Saved::New(case) | Saved::Answered(case)) = saved else { continue };
+        let (input, answer) = (start(&case.input), case.answer.as_deref().and_then(start));
+        if problem.needs_answers() && answer.as_ref().is_some_and(|it| it.trim_ascii().is_empty()) {
+            empty.push(escape(&case.name));
+        }
+        if input.iter().chain(&answer).any(|text| has_no_break_space(text)) {
+            spaced.push(escape(&case.name));
+        }
     }
+    let doubts = [
+        ("the answer is empty, so only printing nothing passes", empty),
+        ("a no-break space (U+00A0 or `&nbsp;`) is no space to a program, so replace it", spaced),
+    ];
+    let found = doubts.into_iter().filter(|(_, names)| !names.is_empty());
+    found.map(|(doubt, names)| format!("{doubt}: {}", list(&names))).collect()
+}
+
+/// As much of a file as anyone copies from a page.
+fn start(path: &Path) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path).ok()?.take(1 << 16).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
 }
 
 pub fn warn_of_repeats(files: &[String]) {

@@ -135,7 +135,7 @@ pub fn shrunk(
         }
         _ => {}
     }
-    super::warn_of_empty_answers(problem, [saved]);
+    super::warn_of_doubts(problem, [saved]);
     if shrunk.out_of_time {
         warn("shrinking ran out of time; a longer --shrink-time may give a smaller case");
     }

@@ -19,6 +19,7 @@ use super::groups::GroupSettings;
 pub struct Settings {
     pub title: Option<String>,
     pub url: Option<String>,
+    pub online_judge: Option<String>,
     /// The folder of a package, whose rules hold where no key is set.
     pub package: Option<PathBuf>,
     pub time_limit: Option<TimeLimit>,
@@ -41,6 +42,7 @@ impl Settings {
     pub fn apply(&self, problem: &mut Problem, folder: &Path) -> Result<()> {
         problem.title = self.title.clone().or(problem.title.take());
         problem.url = self.url.clone().or(problem.url.take());
+        problem.online_judge = self.online_judge.clone().or(problem.online_judge.take());
         problem.timing.derived &= self.time_limit.is_none();
         let limits = &mut problem.limits;
         limits.time = self.time_limit.map_or(limits.time, |limit| limit.0);

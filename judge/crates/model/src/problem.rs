@@ -12,6 +12,8 @@ pub struct Problem {
     pub id: String,
     pub title: Option<String>,
     pub url: Option<String>,
+    /// A row of the table of online judges, for when `url` names none.
+    pub online_judge: Option<String>,
     pub limits: Limits,
     pub judging: Judging,
     pub cases: Vec<Case>,

@@ -18,6 +18,11 @@ pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
+/// What a web page shows as a space, and a program does not read as one.
+pub fn has_no_break_space(bytes: &[u8]) -> bool {
+    bytes.utf8_chunks().any(|it| it.valid().contains('\u{a0}') || it.valid().contains("&nbsp;"))
+}
+
 pub fn is_utf16(start: &[u8]) -> bool {
     matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
 }

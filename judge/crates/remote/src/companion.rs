@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use judge_model::text::clip;
+use judge_model::text::{clip, has_no_break_space};
 use judge_model::{Bytes, Problem, Warnings, parse_time};
 use serde::Deserialize;
 use toml_writer::{ToTomlValue, TomlStringBuilder};
@@ -15,6 +15,8 @@ use super::server::{Refusal, Request};
 pub const PORTS: [u16; 7] = [27121, 10043, 10045, 10042, 6174, 4244, 1327];
 /// In bytes, with room for a suffix.
 const LONGEST_ID: usize = 48;
+/// A program that does nothing takes 1 to 3 MiB as the judge measures, but less on some sites.
+const LEAST_MEMORY: Bytes = Bytes::mib(4);
 
 /// One problem, as the extension read it from its page.
 #[derive(Debug, Default, Deserialize)]
@@ -23,6 +25,8 @@ pub struct SentProblem {
     pub name: String,
     #[serde(default)]
     pub url: String,
+    /// The online judge, and often the contest.
+    group: Option<String>,
     pub tests: Vec<Sample>,
     interactive: Option<bool>,
     /// In ms. A number that the extension could not read arrives as `null`.
@@ -38,6 +42,16 @@ pub struct SentProblem {
 pub struct Sample {
     pub input: String,
     pub output: String,
+}
+
+/// A page's no-break spaces as the plain ones that they look like, and its blank lines as blank.
+/// An `&nbsp;` within a line may be meant, in a problem about HTML.
+fn as_it_looks(text: &str) -> String {
+    let mend = |line: &str| match line.trim() {
+        "&nbsp;" | "" if has_no_break_space(line.as_bytes()) => line.replace(|c| c != '\n', ""),
+        _ => line.replace('\u{a0}', " "),
+    };
+    text.split_inclusive('\n').map(mend).collect()
 }
 
 /// The problems of one click share a batch.
@@ -66,23 +80,27 @@ impl SentProblem {
             let reason = "its Content-Type is not application/json";
             return Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, reason));
         }
-        serde_json::from_slice(&request.body).map_err(|cause| {
+        let mut sent: Self = serde_json::from_slice(&request.body).map_err(|cause| {
             let cause = clip(cause.to_string().as_bytes(), 200);
             Refusal::new(StatusCode::BAD_REQUEST, format!("it is not a problem: {cause}"))
-        })
+        })?;
+        for text in sent.tests.iter_mut().flat_map(|it| [&mut it.input, &mut it.output]) {
+            *text = as_it_looks(text);
+        }
+        Ok(sent)
     }
 
     pub fn is_interactive(&self) -> bool {
         self.interactive == Some(true)
     }
 
-    /// Some sites have a whole contest at one address, so the title must match too.
+    /// A well-known site's address names one problem, in whatever language its title is. Others may
+    /// have a whole contest at one address, so there the title must match too.
     pub fn is(&self, problem: &Problem) -> bool {
         let url = problem.url.as_deref().unwrap_or_default();
-        let same_code = problem_code(url).is_some_and(|code| Some(code) == problem_code(&self.url));
-        match &problem.title {
-            Some(title) => *title == self.name && (url == self.url || same_code),
-            None => same_code,
+        match (problem_code(url), problem_code(&self.url)) {
+            (Some(theirs), Some(ours)) => theirs == ours,
+            _ => url == self.url && problem.title.as_ref() == Some(&self.name),
         }
     }
 
@@ -97,9 +115,13 @@ impl SentProblem {
     pub fn settings(&self, warnings: &mut Warnings) -> String {
         let time = self.time_limit.and_then(|limit| parse_time(&format!("{limit}ms")).ok());
         let memory = self.memory_limit.and_then(|limit| format!("{limit}MiB").parse().ok());
+        let memory = memory.filter(|&limit| limit >= LEAST_MEMORY);
+        // Each DOMjudge has its own host, and since version 8.3 the extension finds no address.
+        let site = if self.group.as_deref() == Some("DOMjudge") { "domjudge" } else { "" };
         let keys = [
             ("title", Some(self.name.clone())),
             ("url", Some(self.url.clone())),
+            ("online-judge", Some(site.to_owned())),
             ("time-limit", time.map(time_text)),
             ("memory-limit", memory.map(size_text)),
         ];

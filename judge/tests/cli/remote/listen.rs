@@ -18,7 +18,7 @@ fn contest() -> Contest {
     contest
 }
 
-fn task(name: &str, url: &str) -> Value {
+pub fn task(name: &str, url: &str) -> Value {
     json!({
         "name": name, "group": "Some Judge - Round 1", "url": url, "interactive": false,
         "memoryLimit": 256, "timeLimit": 1500, "testType": "single",
@@ -41,7 +41,7 @@ fn post(port: u16, task: &Value) -> String {
 }
 
 /// Sends `tasks` to a new listener, and stops it at once.
-fn send(contest: &Contest, tasks: &[Value]) -> Outcome {
+pub fn send(contest: &Contest, tasks: &[Value]) -> Outcome {
     let listener = Running::listen(contest);
     let port = listener.port();
     for task in tasks {
@@ -151,6 +151,53 @@ fn a_limit_that_makes_no_sense_is_left_out_with_a_warning() {
     (odd["timeLimit"], odd["memoryLimit"]) = (Value::Null, 0.into());
     send(&contest, &[odd]).says("no usable time-limit").says("no usable memory-limit");
     assert_eq!(contest.read("problems/odd/problem.toml"), "title = \"Odd\"\n");
+}
+
+#[test]
+fn a_memory_limit_that_no_program_can_keep_is_left_out_with_a_warning() {
+    let contest = contest();
+    let (mut tiny, mut small) = (task("Tiny", ""), task("Small", ""));
+    (tiny["memoryLimit"], small["memoryLimit"]) = (1.into(), 4.into());
+    send(&contest, &[tiny, small]).says("`tiny` came with no usable memory-limit");
+    assert!(!contest.read("problems/tiny/problem.toml").contains("memory-limit"));
+    assert!(contest.read("problems/small/problem.toml").contains("4MiB"));
+}
+
+#[test]
+fn a_pages_no_break_spaces_are_saved_as_they_look() {
+    let contest = contest();
+    let mut page = task("Page", "");
+    page["tests"] = json!([{"input": "2\u{a0}3\n \n", "output": "2\n&nbsp;\n\u{a0}\n3\n"}]);
+    send(&contest, &[page]).never_says("warning");
+    assert_eq!(contest.read("testdata/page/sample-1.in"), "2 3\n \n");
+    assert_eq!(contest.read("testdata/page/sample-1.out"), "2\n\n\n3\n");
+}
+
+#[test]
+fn a_doubtful_case_is_flagged_whether_sent_or_added() {
+    let contest = contest();
+    let mut page = task("Page", "");
+    page["tests"] = json!([{"input": "1\n", "output": ""}, {"input": "a&nbsp;b\n", "output": "1"}]);
+    send(&contest, &[page])
+        .says("`page` has a doubtful sample: the answer is empty")
+        .says("printing nothing passes: sample-1\n")
+        .says("replace it: sample-2\n");
+    assert_eq!(contest.read("testdata/page/sample-2.in"), "a&nbsp;b\n");
+
+    for (input, answer) in [("2\u{a0}3\n", "5\n"), ("4\n", "2\n&nbsp;\n")] {
+        contest.write("in", input).write("out", answer);
+        let outcome = contest.run(&["add", "page", "--input", "in", "--answer", "out"]);
+        outcome.exits(0).says("no-break space");
+    }
+}
+
+#[test]
+fn a_translated_title_is_the_same_problem() {
+    let contest = contest();
+    let russian = "https://m1.codeforces.com/contest/954/problem/g?locale=ru";
+    send(&contest, &[task("G. Castle Defense", CASTLE), task("G. Оборона замка", russian)])
+        .says("0 new samples");
+    assert_eq!(names(&contest, "problems"), ["cf-954-g"]);
 }
 
 #[test]
