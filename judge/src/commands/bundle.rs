@@ -1,10 +1,9 @@
 //! `judge bundle`: prints a solution as one file that compiles alone.
 
-use super::engine::Engine;
-use judge_engine::Context;
 use std::path::Path;
 
 use judge_bundle::{Builds, Bundle, Unbundled};
+use judge_engine::Context;
 use judge_engine::build::Profile;
 use judge_load::Workspace;
 use judge_model::text::shown;
@@ -14,6 +13,7 @@ use judge_model::{
 use judge_process::BuildFailure;
 use judge_remote::judges::OnlineJudges;
 
+use super::engine::Engine;
 use crate::report;
 
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ pub fn main(args: &Args) -> Result<Status> {
     judge_process::catch_interrupts();
     let workspace = Workspace::require()?;
     let problem = workspace.problem_without_cases(&args.id)?;
-    let solution = problem.solution.ok_or_else(|| {
+    let solution = problem.solution.as_ref().ok_or_else(|| {
         let path = shown(&workspace.solution_path(&args.id));
         Error::new(format!("`{}` has no solution to bundle", args.id)).help(format!("write {path}"))
     })?;
@@ -41,7 +41,7 @@ pub fn main(args: &Args) -> Result<Status> {
     let judges = OnlineJudges::new(&workspace.config.judges);
     let mut judge = match &args.to {
         Some(name) => judges.named(name)?.clone(),
-        None => default_judge(&judges, problem.url.as_deref()),
+        None => default_judge(judges.of(&problem)?),
     };
     judge.edition = args.edition.or(judge.edition);
 
@@ -56,8 +56,8 @@ pub fn main(args: &Args) -> Result<Status> {
 }
 
 /// The problem's own online judge, if that is known and takes Rust.
-fn default_judge(judges: &OnlineJudges, url: Option<&str>) -> OnlineJudge {
-    match url.and_then(|url| judges.for_url(url)) {
+fn default_judge(own: Option<&OnlineJudge>) -> OnlineJudge {
+    match own {
         Some(judge) if judge.has_rust => judge.clone(),
         Some(judge) => {
             report::warn(&format!("{} does not take Rust, so this is a plain bundle", judge.name));

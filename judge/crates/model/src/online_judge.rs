@@ -65,6 +65,12 @@ pub struct OnlineJudge {
     pub languages: BTreeMap<String, String>,
     /// For the compilers of languages other than Rust.
     pub language_flags: BTreeMap<String, Vec<String>>,
+    /// The row of the language table that it runs a language by, if that is another: `pypy`.
+    pub runs_as: BTreeMap<String, String>,
+    /// The folders of C++ headers that it has, such as `atcoder`.
+    pub headers: Vec<String>,
+    /// The class that it starts every Java program with, from a file of that name.
+    pub java_class: Option<String>,
 }
 
 impl OnlineJudge {
@@ -82,6 +88,9 @@ impl OnlineJudge {
             crates: Vec::new(),
             languages: BTreeMap::new(),
             language_flags: BTreeMap::new(),
+            runs_as: BTreeMap::new(),
+            headers: Vec::new(),
+            java_class: None,
         }
     }
 
@@ -134,6 +143,9 @@ impl OnlineJudge {
             crates: row.crates.unwrap_or(self.crates),
             languages: self.languages.into_iter().chain(row.languages).collect(),
             language_flags: self.language_flags.into_iter().chain(row.language_flags).collect(),
+            runs_as: self.runs_as.into_iter().chain(row.runs_as).collect(),
+            headers: row.headers.unwrap_or(self.headers),
+            java_class: row.java_class.or(self.java_class),
         }
     }
 }
@@ -164,6 +176,10 @@ pub struct OnlineJudgeSettings {
     pub languages: BTreeMap<String, String>,
     #[serde(default)]
     pub language_flags: BTreeMap<String, Vec<String>>,
+    #[serde(default)]
+    pub runs_as: BTreeMap<String, String>,
+    pub headers: Option<Vec<String>>,
+    pub java_class: Option<String>,
 }
 
 fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err = Error>>(

@@ -113,6 +113,9 @@ pub struct CaseResult {
     /// What a closer look found. It is the last hint of `message` too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub diagnosis: Option<String>,
+    /// How much the solution wrote to stderr, if it has just run.
+    #[serde(skip)]
+    pub stderr_size: Option<Bytes>,
 }
 
 /// A solution with its results.
@@ -220,6 +223,7 @@ impl CaseResult {
             spread: None,
             details: None,
             diagnosis: None,
+            stderr_size: None,
         }
     }
 

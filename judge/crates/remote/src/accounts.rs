@@ -25,21 +25,22 @@ pub fn ini(text: &str) -> Result<Ini, usize> {
 }
 
 /// The login and the password for `host`. The `default` entry is never taken: a workspace can name
-/// any host, and would get that password.
+/// any host, and would get that password. Of a host's entries the last counts, as in Python.
 pub fn netrc(text: &str, host: &str) -> Option<(String, String)> {
     let (mut rest, mut is_ours) = (text, false);
     let (mut login, mut password) = (None, None);
     while let Some(keyword) = word(&mut rest) {
         match keyword.as_str() {
-            "machine" | "default" if login.is_some() && password.is_some() => break,
             "machine" | "default" => {
                 let name = if keyword == "machine" { word(&mut rest) } else { None };
                 is_ours = name.is_some_and(|name| name.eq_ignore_ascii_case(host));
-                (login, password) = (None, None);
+                if is_ours {
+                    (login, password) = (None, None);
+                }
             }
-            "login" | "user" => login = word(&mut rest).filter(|_| is_ours),
-            "password" => password = word(&mut rest).filter(|_| is_ours),
-            "account" => _ = word(&mut rest),
+            "login" | "user" if is_ours => login = word(&mut rest),
+            "password" if is_ours => password = word(&mut rest),
+            "login" | "user" | "password" | "account" => _ = word(&mut rest),
             // A macro runs to the next blank line.
             "macdef" => {
                 let ends = ["\n\n", "\n\r\n"].into_iter().filter_map(|blank| rest.find(blank));

@@ -55,6 +55,19 @@ impl Destination {
         self.language.as_ref().or(of_edition).or(names.get(&file.language)).map(String::as_str)
     }
 
+    /// The row of the language table that the online judge takes a file in `own` for: the one that
+    /// `--language` names, if that is known.
+    pub fn row_for<'a>(&'a self, own: &'a str) -> Result<&'a str> {
+        let Some(name) = &self.language else { return Ok(own) };
+        let named = self.judge.languages.iter().filter(|(_, it)| *it == name);
+        let rows = named.map(|(row, _)| if row.starts_with("rust-") { "rust" } else { row });
+        match rows.min_by_key(|row| *row != own).unwrap_or(own) {
+            row if (row == "rust") == (own == "rust") => Ok(row),
+            row => Err(Error::new(format!("--language {name} is {row}, and the file is {own}"))
+                .help("leave it out, or give another --solution")),
+        }
+    }
+
     pub fn required_language(&self, file: &SourceFile) -> Result<&str> {
         self.language_of(file).ok_or_else(|| {
             let (judge, language) = (&self.judge.name, &file.language);

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use judge_model::parse_time;
-use judge_remote::extension;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,16 +21,22 @@ pub struct Args {
     /// Send even if a case fails, there are none, or the contest has ended
     #[arg(long)]
     pub force: bool,
+    /// Send even if a case has no answer, so long as none fails
+    #[arg(long)]
+    pub allow_unchecked: bool,
+    /// The problem has many right answers and no checker: send even if an output differs
+    #[arg(long)]
+    pub many_answers: bool,
     /// Judge the file and show where it would go, but contact nobody
     #[arg(long)]
     pub dry_run: bool,
     /// Use the clipboard, even for an online judge that has a better route
     #[arg(long)]
     pub paste: bool,
-    /// The contest on Kattis or DOMjudge [default: by the url, or SUBMITCONTEST]
+    /// The contest on Kattis, DOMjudge or Codeforces [default: by the url, or SUBMITCONTEST]
     #[arg(long, value_name = "NAME")]
     pub contest: Option<String>,
-    /// The problem's id on Kattis, or its label on DOMjudge [default: by the url, or ID]
+    /// The problem's id on Kattis or CSES, or its letter on DOMjudge or Codeforces [default: by the url, or ID]
     #[arg(long, value_name = "NAME")]
     pub problem: Option<String>,
     /// What the online judge calls the language [default: by its row in the table of online judges]
@@ -40,7 +45,7 @@ pub struct Args {
     /// How long to wait for the verdict [default: 5min], or for cph-submit [default: 30s]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub wait: Option<Duration>,
-    /// The port on localhost where cph-submit asks
-    #[arg(long, value_name = "N", default_value_t = extension::PORT)]
-    pub port: u16,
+    /// The port on localhost where cph-submit asks [default: 27121]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
 }

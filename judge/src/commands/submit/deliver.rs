@@ -7,7 +7,7 @@ use judge_model::text::{escape, shown};
 use judge_model::{Bytes, Error, Result, Route, Status, Warnings};
 use judge_remote::client::{self, Client, Overview};
 use judge_remote::clipboard::{self, Copied};
-use judge_remote::extension::Parcel;
+use judge_remote::extension::{self, Parcel};
 use judge_remote::judges::{self, Domjudge, Kattis};
 use judge_remote::{Destination, Handover};
 
@@ -28,7 +28,7 @@ pub struct Delivery<'a> {
 impl Delivery<'_> {
     pub fn run(&self) -> Result<Status> {
         let (to, file, mut warnings) = (self.to, &self.candidate.file, Warnings::new());
-        let outcome = match if self.args.paste { Route::Paste } else { to.judge.route } {
+        let outcome = match to.judge.route {
             Route::Paste => self.paste(),
             Route::Extension => Parcel::new(to, file).and_then(|parcel| self.hand_over(parcel)),
             Route::Domjudge => Domjudge::new(to).and_then(|mut client| self.upload(&mut client)),
@@ -41,7 +41,7 @@ impl Delivery<'_> {
             // The file can be tried without an account.
             Err(error) if self.args.dry_run => {
                 report::warn(&format!("it could not be sent as things are: {error}"));
-                self.agreed(vec![("To", to.judge.name.clone())], "")?;
+                self.show(vec![("To", to.judge.name.clone())])?;
                 Ok(Status::Passed)
             }
             // Even after Ctrl-C, the user must learn whether the file went.
@@ -53,8 +53,8 @@ impl Delivery<'_> {
         }
     }
 
-    /// Shows the overview and asks. False for a dry run; a no is an error.
-    fn agreed(&self, overview: Overview, question: &str) -> Result<bool> {
+    /// False for a dry run, which ends here.
+    fn show(&self, overview: Overview) -> Result<bool> {
         let file = &self.candidate.file;
         let edition = file.edition.map(|year| format!(", edition {year}")).unwrap_or_default();
         let size = Bytes(file.content.len() as u64);
@@ -67,10 +67,17 @@ impl Delivery<'_> {
         report::print(&format!("\n{lines}\n"))?;
         if self.args.dry_run {
             report::print("Dry run: nothing was sent.\n")?;
+        }
+        Ok(!self.args.dry_run)
+    }
+
+    /// Shows the overview and asks. False for a dry run; a no is an error.
+    fn agreed(&self, overview: Overview) -> Result<bool> {
+        if !self.show(overview)? {
             return Ok(false);
         }
         let unsent = |error: Error| error.at("nothing was sent");
-        if self.args.yes || confirm(&format!("{question} [y/N]")).map_err(unsent)? {
+        if self.args.yes || confirm("Submit it? [y/N]").map_err(unsent)? {
             return Ok(true);
         }
         let error = unsent(Error::new("the answer was not yes"));
@@ -82,7 +89,7 @@ impl Delivery<'_> {
         if !self.args.dry_run {
             client.look_up(file).map_err(|error| error.at("nothing was submitted"))?;
         }
-        if !self.agreed(client.overview(), "Submit it?")? {
+        if !self.agreed(client.overview())? {
             return Ok(Status::Passed);
         }
         let receipt = client::send(client, file)?;
@@ -95,8 +102,8 @@ impl Delivery<'_> {
     }
 
     fn hand_over(&self, parcel: Parcel) -> Result<Status> {
-        if self.agreed(parcel.overview.clone(), "Submit it?")? {
-            let handover = Handover::start(&parcel, self.args.port)?;
+        if self.agreed(parcel.overview.clone())? {
+            let handover = Handover::start(&parcel, self.args.port.unwrap_or(extension::PORT))?;
             report::note(&format!("Waiting for cph-submit on localhost:{}…", handover.port));
             handover.finish(self.args.wait.unwrap_or(WAIT_FOR_EXTENSION))?;
             report::print("Handed to cph-submit. The verdict is shown only in your browser.\n")?;
@@ -108,11 +115,14 @@ impl Delivery<'_> {
         let file = &self.candidate.file;
         let page = self.to.page.as_deref().map(judges::submit_page);
         // A number that only the extension understands would not help the user to choose.
-        let language = self.to.language_of(file).filter(|name| name.parse::<u32>().is_err());
+        let language = self
+            .to
+            .language_of(file)
+            .filter(|name| self.args.language.is_some() || name.parse::<u32>().is_err());
         let mut overview = vec![("To", "the clipboard, for you to paste".to_owned())];
         overview.extend(page.clone().map(|page| ("Page", page)));
         overview.push(("Language", language.unwrap_or(&file.language).to_owned()));
-        if !self.agreed(overview, "Copy it?")? {
+        if !self.show(overview)? {
             return Ok(Status::Passed);
         }
         let path = shown(&file.path);

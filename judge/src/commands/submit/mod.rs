@@ -3,7 +3,10 @@
 mod args;
 mod command;
 mod deliver;
+mod destination;
+mod gate;
 mod rehearse;
+mod site_build;
 
 pub use args::Args;
 pub use command::main;

@@ -1,11 +1,9 @@
 //! Makes the one file that will be sent, and judges that file and nothing else.
 
-use crate::commands::rerun::own_name;
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::commands::engine::Engine;
 use judge_bundle::{Bundle, Unbundled};
 use judge_engine::build::{self, Builder};
 use judge_engine::plan::{Draft, PlannedSolution};
@@ -13,10 +11,13 @@ use judge_engine::{Context, judge};
 use judge_load::{Digest, store};
 use judge_model::text::{self, quote, shown};
 use judge_model::{
-    Error, FileContext, Files, OnlineJudge, Problem, Result, Solution, Source, Status,
+    Error, FileContext, Files, OnlineJudge, Problem, Report, Result, Solution, Source,
 };
-use judge_remote::SourceFile;
+use judge_remote::{Destination, SourceFile};
 
+use super::site_build;
+use crate::commands::engine::Engine;
+use crate::commands::rerun::own_name;
 use crate::report::{self, Format, Reporter};
 
 pub struct Candidate {
@@ -25,18 +26,18 @@ pub struct Candidate {
     pub origin: Source,
     /// Rust is compiled as it is bundled.
     bundle: Option<Bundle>,
-    /// For the compiler of any other language.
-    flags: Vec<String>,
+    /// How any other language is built.
+    files: Files,
 }
 
 impl Candidate {
     pub fn new(
         problem: &Problem,
         substitute: Option<&Path>,
-        judge: &OnlineJudge,
+        to: &Destination,
         context: Context,
     ) -> Result<Self, Unbundled> {
-        let builder = context.builder;
+        let (judge, builder) = (&to.judge, context.builder);
         let origin = origin(problem, substitute)?;
         let path = origin.path().filter(|path| path.is_file()).ok_or_else(|| {
             Error::new(format!("{origin} is not a file, and online judges take one"))
@@ -46,6 +47,7 @@ impl Candidate {
             Error::new(format!("cannot tell which language {origin} is in"))
                 .help("use a known extension, or add the language to judge.toml")
         })?;
+        let (written, row) = (path, to.row_for(language)?);
         let (name, content, bundle) = match language {
             "rust" if !judge.has_rust => return Err(no_rust(problem, judge, builder).into()),
             "rust" => {
@@ -60,22 +62,23 @@ impl Candidate {
         let path = builder.state().join("submit").join(folder).join(name);
         store::replace(&path, &content)?;
         let edition = bundle.as_ref().map(|bundle| bundle.edition);
+        let files = site_build::files(&path, written, row, judge, builder)?;
         Ok(Self {
             file: SourceFile { content, path, language: language.to_owned(), edition },
-            flags: judge.language_flags.get(language).cloned().unwrap_or_default(),
+            files,
             origin,
             bundle,
         })
     }
 
-    /// Runs the file on every case, and prints the report.
-    pub fn judge(&self, mut draft: Draft, mut engine: Engine) -> Result<Status> {
+    /// Runs the file on every case, and prints the report. `None` if there is no case.
+    pub fn judge(&self, mut draft: Draft, mut engine: Engine) -> Result<Option<Report>> {
         let job = &mut draft.0.jobs[0];
         let problem = Arc::make_mut(&mut job.problem);
         if problem.cases.is_empty() {
             let id = quote(&problem.id);
             report::warn(&format!("`{id}` has no cases: add one with `{} add {id}`", own_name()));
-            return Ok(Status::Trouble);
+            return Ok(None);
         }
         // The online judge has none of the workspace's headers, but the checker still needs them.
         let include = std::mem::take(&mut engine.builder.include);
@@ -84,10 +87,9 @@ impl Candidate {
                 files.include.extend(include.iter().cloned());
             }
         }
-        let (path, flags) = (self.file.path.clone(), self.flags.clone());
         let source = match &self.bundle {
             Some(bundle) => Source::file(&bundle.program.executable),
-            None => Source::Files(Files { path, flags, ..Files::default() }),
+            None => Source::Files(self.files.clone()),
         };
         let mut rerun = format!("{} run {}", own_name(), quote(&problem.id));
         if problem.solution.as_ref().is_none_or(|own| own.source != self.origin) {
@@ -98,7 +100,7 @@ impl Candidate {
 
         let (plan, reporter) = (draft.finish(engine.context())?, Reporter::new(Format::Human));
         let report = judge::run(&plan, engine.heard_by(&|event| reporter.hear(event)))?;
-        reporter.finish(&report)
+        reporter.finish(&report).map(|_| Some(report))
     }
 }
 

@@ -54,9 +54,13 @@ impl Contestant {
         files.map(|name| name.split_once('/').unwrap().1.to_owned()).collect()
     }
 
-    /// `judge submit echo`, which sees none of the real user's accounts, proxies or clipboard.
     pub fn submitting(&self, flags: &[&str]) -> Command {
-        let mut command = self.command(&[&["submit", "echo"], flags].concat());
+        self.submitting_problem("echo", flags)
+    }
+
+    /// `judge submit ID`, which sees none of the real user's accounts, proxies or clipboard.
+    pub fn submitting_problem(&self, id: &str, flags: &[&str]) -> Command {
+        let mut command = self.command(&[&["submit", id], flags].concat());
         let path = std::env::var("PATH").unwrap();
         command.env("PATH", format!("{}:{path}", self.path("bin").display()));
         // Otherwise rustup would look for the toolchain in the new home.

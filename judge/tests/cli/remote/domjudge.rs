@@ -3,8 +3,10 @@
 use serde_json::{Value, json};
 
 use super::contestant::{Contestant, ECHO, RUST_ECHO};
+use super::listen;
 use super::stand_in::{Reply, Request, StandIn, error_page, next, reply};
 use crate::fixture::Outcome;
+use crate::terminal::Terminal;
 
 const PASSWORD: &str = "open sesame";
 /// `Aladdin:open sesame`, the example of RFC 7617.
@@ -119,6 +121,61 @@ fn the_environment_and_the_flags_choose_where_it_goes() {
     send("practice", &["--contest", "demo", "--problem", "a", "--language", "odd"]).exits(0);
     let fields = "entry_point=echo.c language=odd problem=p1".to_owned();
     assert_eq!(site.requests(UPLOAD)[0].multipart(), (fields, ["code[]", "echo.c", ECHO]));
+}
+
+#[test]
+fn nothing_goes_without_a_yes() {
+    let (site, user) = Domjudge::default().start();
+    user.submit(&["--solution", "echo.c"]).exits(2).says("--yes");
+    let answer = |keys| {
+        let mut terminal = Terminal::start(user.submitting(&["--solution", "echo.c"]));
+        terminal.expect("echo.c").expect("B (Echo)").expect("[y/N]").send(keys).status()
+    };
+    assert_eq!([answer("n\n"), answer("\n")], [Some(2); 2]);
+    assert_eq!(site.count(UPLOAD), 0);
+    assert_eq!(answer("y\n"), Some(0));
+    assert_eq!(site.count(UPLOAD), 1);
+}
+
+#[test]
+fn a_problem_from_the_browser_is_submitted_with_no_flags() {
+    let (site, user) = Domjudge::default().start();
+    let own_row = format!("[judges.campus]\nroute = 'domjudge'\nurl = '{}/dj'", site.url());
+    let statement = format!("{}/dj/team/problems/p2/text", site.url());
+    for (title, url, settings, uploads) in [
+        ("B: Echo", "", user.read("judge.toml"), 1),
+        ("C: Echo", "", own_row, 2),
+        ("D: Renamed", &statement, String::new(), 3),
+        ("B: Of the practice round", "", user.read("judge.toml"), 3),
+    ] {
+        let mut task = listen::task(title, url);
+        (task["group"], task["timeLimit"]) = ("DOMjudge".into(), 30_000.into());
+        let saved = listen::send(user.write("judge.toml", settings), &[task]).stdout;
+        let id = saved.split_whitespace().last().unwrap();
+        user.write(&format!("solutions/src/bin/{id}.rs"), RUST_ECHO);
+        let outcome = Outcome::of(&mut user.submitting_problem(id, &["--yes"]));
+        assert_eq!(site.count(UPLOAD), uploads, "{outcome:?}");
+    }
+    assert!(site.requests(UPLOAD).iter().all(|it| it.multipart().0 == "language=rs1 problem=p2"));
+}
+
+#[test]
+fn a_language_may_be_named_by_its_extension() {
+    let (site, user) = Domjudge::default().start();
+    user.send(&["--language", "rs"]).exits(0);
+    assert_eq!(site.requests(UPLOAD)[0].multipart().0, "language=rs1 problem=p2");
+}
+
+#[test]
+fn the_last_entry_for_a_host_counts() {
+    let (_site, user) = Domjudge::default().start();
+    let entries = [
+        "machine 127.0.0.1 login practice password stale",
+        &user.read("home/.netrc"),
+        "machine other login else password machine",
+    ];
+    user.write("home/.netrc", entries.join("\n"));
+    user.send(&[]).exits(0).says("as Aladdin");
 }
 
 #[test]

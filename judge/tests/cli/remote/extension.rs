@@ -140,3 +140,30 @@ fn an_address_that_the_extension_would_misread_is_refused() {
         outcome.exits(2).says("not a problem's page on codeforces");
     }
 }
+
+#[test]
+fn the_extension_gets_an_address_that_it_may_open_and_an_index_that_the_form_has() {
+    let (g1, cses) = (format!("{CASTLE}1"), "https://cses.fi/problemset/task/1068");
+    for (url, flags, expected) in [
+        ("https://m1.codeforces.com/contest/954/problem/G", &[][..], CASTLE),
+        ("http://www.codeforces.com/contest/954/problem/g/", &[], CASTLE),
+        ("http://www.cses.fi/problemset/task/1068", &[], cses),
+        (CASTLE, &["--problem", "g1"], &g1),
+        ("https://codeforces.com/contest/1/problem/G", &["--contest", "954"], CASTLE),
+        ("https://cses.fi/problemset/task/1", &["--problem", "1068"], cses),
+    ] {
+        let user = Contestant::at(url);
+        let submit = Running::start(user.sending(flags).args(["--port", "0", "--wait", "5min"]));
+        assert_eq!(poll(submit.port())["url"], expected);
+        submit.finish().exits(0).says(expected);
+    }
+}
+
+#[test]
+fn what_the_extension_would_drop_or_garble_is_not_handed_over() {
+    let user = Contestant::at("https://cses.fi/problemset/task/1068");
+    user.send(&["--port", "0", "--language", "32"]).exits(2).says("no language 32 on CSES");
+    user.send(&["--dry-run"]).exits(0).says("cph-submit 1.9.0 or later");
+    user.write("echo.c", "");
+    user.send(&["--port", "0", "--force"]).exits(2).says("the file is empty");
+}

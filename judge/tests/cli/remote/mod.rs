@@ -7,5 +7,6 @@ mod extension;
 mod kattis;
 mod listen;
 mod network;
+mod rehearsal;
 mod stand_in;
 mod submit;

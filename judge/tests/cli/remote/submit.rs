@@ -2,7 +2,6 @@
 
 use super::contestant::{Contestant, ECHO, RUST_ECHO};
 use crate::fixture::{Contest, installed};
-use crate::terminal::Terminal;
 
 const ATCODER: &str = "https://atcoder.jp/contests/abc1/tasks/abc1_a";
 const HDU: &str = "https://acm.hdu.edu.cn/showproblem.php?pid=1010";
@@ -94,17 +93,11 @@ fn a_header_that_would_stay_behind_is_noticed_and_the_checker_keeps_its_own() {
 }
 
 #[test]
-fn nothing_goes_without_a_yes() {
+fn copying_needs_no_question_and_a_dry_run_copies_nothing() {
     let user = Contestant::at(ATCODER);
     user.send(&["--dry-run"]).exits(0).says("Dry run").says("atcoder.jp/contests/abc1/submit");
-    user.submit(&["--solution", "echo.c"]).exits(2).says("--yes");
-    let answer = |keys| {
-        let mut terminal = Terminal::start(user.submitting(&["--solution", "echo.c"]));
-        terminal.expect("echo.c").expect("atcoder.jp").expect("[y/N]").send(keys).status()
-    };
-    assert_eq!([answer("n\n"), answer("\n")], [Some(2); 2]);
     assert_eq!(user.clipboard(), None);
-    assert_eq!(answer("y\n"), Some(0));
+    user.submit(&["--solution", "echo.c"]).exits(0).never_says("[y/N]");
     assert_eq!(user.clipboard().unwrap(), ECHO);
 }
 

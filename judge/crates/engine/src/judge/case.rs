@@ -342,6 +342,7 @@ impl Pass<'_> {
             cpu: run.cpu,
             wall: run.wall,
             memory: run.memory,
+            stderr_size: Some(run.stderr.size),
             reason,
             score,
             ..CaseResult::new(&self.case.name, verdict, message)

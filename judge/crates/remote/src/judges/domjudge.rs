@@ -32,6 +32,7 @@ struct Choice {
     contest: Entry,
     problem: Entry,
     language: Entry,
+    class: Option<String>,
 }
 
 /// A contest, a problem or a language.
@@ -173,7 +174,8 @@ impl<'a> Domjudge<'a> {
             Some(name) => find(&problems, name),
             None => (problems.iter().find(|it| Some(it.id.0.as_str()) == in_page))
                 .or_else(|| find(&problems, id))
-                .or_else(|| find(&problems, title.as_ref()?)),
+                .or_else(|| find(&problems, title.as_ref()?))
+                .or_else(|| titled(&problems, title.as_ref()?)),
         };
         let name = problem.as_ref().unwrap_or(id);
         let unknown =
@@ -183,14 +185,16 @@ impl<'a> Domjudge<'a> {
 
     fn find_language(&mut self, contest: &Entry, file: &SourceFile) -> Result<Entry> {
         let (languages, _) = self.list(&within(contest, "languages"))?;
-        let extension = file.path.extension().unwrap_or_default();
-        let takes_file =
-            |it: &&Entry| it.extensions.iter().flatten().any(|it| extension == it.as_str());
+        let only_one_for = |extension: &str| {
+            let takes = |it: &&Entry| it.extensions.iter().flatten().any(|it| it == extension);
+            let mut takers = languages.iter().filter(takes);
+            takers.next().filter(|_| takers.next().is_none())
+        };
+        let extension = file.path.extension().unwrap_or_default().to_string_lossy();
         let named = self.to.language_of(file);
-        let found = match (named, &languages.iter().filter(takes_file).collect::<Vec<_>>()[..]) {
-            (Some(name), _) => find(&languages, name),
-            (None, [only]) => Some(*only),
-            (None, _) => find(&languages, &file.language),
+        let found = match named {
+            Some(name) => find(&languages, name).or_else(|| only_one_for(name)),
+            None => only_one_for(&extension).or_else(|| find(&languages, &file.language)),
         };
         found.cloned().ok_or_else(|| {
             let name = named.unwrap_or(&file.language);
@@ -214,7 +218,7 @@ impl Client for Domjudge<'_> {
         let contest = self.find_contest()?;
         let (problem, language) =
             (self.find_problem(&contest)?, self.find_language(&contest, file)?);
-        self.choice = Some(Choice { contest, problem, language });
+        self.choice = Some(Choice { contest, problem, language, class: file.main_class() });
         Ok(())
     }
 
@@ -222,22 +226,33 @@ impl Client for Domjudge<'_> {
         let mut overview =
             vec![("To", format!("DOMjudge at {}, as {}", self.base.bare(), self.user))];
         match &self.choice {
-            Some(Choice { contest, problem, language }) => overview.extend([
-                ("Contest", contest.title()),
-                ("Problem", problem.title()),
-                ("Language", language.title()),
-            ]),
+            Some(Choice { contest, problem, language, class }) => {
+                overview.extend([
+                    ("Contest", contest.title()),
+                    ("Problem", problem.title()),
+                    ("Language", language.title()),
+                ]);
+                // The API drops an entry point that the language does not require.
+                let caveat = match language.entry_point_required {
+                    Some(true) => "",
+                    _ => ", if no other has a `main`: this site finds the class itself",
+                };
+                overview.extend(class.as_ref().map(|class| ("Class", format!("{class}{caveat}"))));
+            }
             None => {
                 overview.extend(self.contest.clone().map(|name| ("Contest", name)));
-                overview.push(("Problem", self.to.problem.clone().unwrap_or(self.to.id.clone())));
+                let Destination { id, title, problem, language, .. } = self.to;
+                overview
+                    .push(("Problem", problem.as_ref().or(title.as_ref()).unwrap_or(id).clone()));
+                overview.extend(language.clone().map(|name| ("Language", name)));
             }
         }
         overview
     }
 
     fn upload(&mut self, file: &SourceFile) -> Result<Receipt, Failure> {
-        let Choice { contest, problem, language } = self.choice();
-        let entry_point = file.main_class().unwrap_or_else(|| file.name());
+        let Choice { contest, problem, language, class } = self.choice();
+        let entry_point = class.clone().unwrap_or_else(|| file.name());
         let mut fields = vec![("problem", &*problem.id.0), ("language", &*language.id.0)];
         if language.entry_point_required == Some(true) {
             fields.push(("entry_point", &entry_point));
@@ -309,6 +324,13 @@ fn find<'a>(entries: &'a [Entry], wanted: &str) -> Option<&'a Entry> {
     (entries.iter().find(|it| is(it.label.as_ref())))
         .or_else(|| entries.iter().find(|it| is(Some(&it.id.0))))
         .or_else(|| entries.iter().find(|it| is(it.name.as_ref())))
+}
+
+/// By the browser's title, `A: Hello World`. The label is not enough: a practice round has an A too.
+fn titled<'a>(problems: &'a [Entry], title: &str) -> Option<&'a Entry> {
+    let (label, name) = title.split_once(": ")?;
+    let named = problems.iter().filter(|it| it.name.as_deref().map(str::trim) == Some(name));
+    named.min_by_key(|it| it.key() != label)
 }
 
 fn choose(cause: &str, flag: &str, entries: &[Entry]) -> Error {

@@ -17,19 +17,45 @@ pub fn submit_page(url: &str) -> String {
 
 /// The address and the name under which cph-submit knows the problem at `url`.
 pub fn for_extension(url: &str) -> Option<(String, String)> {
-    Some((Url::parse(url)?.bare(), page(url)?.in_extension?))
+    page(url)?.in_extension
+}
+
+/// The page of another contest or problem beside the one at `address`, if the site's addresses tell.
+pub fn other_page(address: &str, contest: Option<&str>, problem: Option<&str>) -> Option<String> {
+    let url = Url::parse(address)?;
+    let mut parts = url.segments();
+    let last = parts.len().checked_sub(1)?;
+    let (contest_at, problem_at) = match site(address)? {
+        "codeforces" => (Some(codeforces_contest(&parts)?), last),
+        "cses" if parts[..last].last() == Some(&"task") => (None, last),
+        _ => return None,
+    };
+    for (at, name) in [(contest_at, contest), (Some(problem_at), problem)] {
+        if let Some(name) = name {
+            parts[at?] = Some(name).filter(|name| is_word(name))?;
+        }
+    }
+    let other = url.at(&format!("/{}", parts.join("/")));
+    page(&other).map(|_| other)
 }
 
 struct Page {
     code: Option<String>,
     submit: Option<String>,
-    in_extension: Option<String>,
+    in_extension: Option<(String, String)>,
+}
+
+fn site(address: &str) -> Option<&'static str> {
+    static BUILT_IN: LazyLock<OnlineJudges> = LazyLock::new(|| OnlineJudges::new(&[].into()));
+    Some(&BUILT_IN.for_url(address)?.name)
 }
 
 fn page(address: &str) -> Option<Page> {
-    static BUILT_IN: LazyLock<OnlineJudges> = LazyLock::new(|| OnlineJudges::new(&[].into()));
+    // The extension may touch these two origins only, so it gets no mirror, `www.` or plain http.
+    const CODEFORCES: &str = "https://codeforces.com";
+    const CSES: &str = "https://cses.fi";
     let (url, mut in_extension) = (Url::parse(address)?, None);
-    let (code, submit) = match BUILT_IN.for_url(address)?.name.as_str() {
+    let (code, submit) = match site(address)? {
         "atcoder" => {
             let task = url.after("tasks")?;
             let submit =
@@ -37,17 +63,25 @@ fn page(address: &str) -> Option<Page> {
             (Some(task.to_owned()), url.after("contests").map(submit))
         }
         "codeforces" => {
-            let (contest, index) = codeforces_problem(&url)?;
-            in_extension = Some(format!("{contest}{index}"));
+            let parts = url.segments();
+            let contest = parts[codeforces_contest(&parts)?];
+            // The site takes any case in an address, but its form has only upper case.
+            let (index, above) = parts.split_last().filter(|(index, _)| is_word(index))?;
+            let index = index.to_ascii_uppercase();
+            let path = format!("/{}/{index}", above.join("/"));
+            // `0` leads to a contest's first problem, and is not in the form.
+            in_extension = (index != "0")
+                .then(|| (CODEFORCES.to_owned() + &path, format!("{contest}{index}")));
             let submit = match url.after("gymProblem") {
-                Some(_) => url.at(&format!("/gym/{contest}/submit/{index}")),
-                None => url.bare().replace("/problem/", "/submit/"),
+                Some(_) => format!("/gym/{contest}/submit/{index}"),
+                None => path.replace("/problem/", "/submit/"),
             };
-            (Some(format!("cf-{contest}-{index}")), Some(submit))
+            (Some(format!("cf-{contest}-{index}")), Some(url.at(&submit)))
         }
         "cses" => {
             // A number in the problem set, and a letter in a contest.
-            let task = in_extension.insert(url.after("task")?.to_owned());
+            let task = url.after("task")?;
+            in_extension = Some((format!("{CSES}/{}", url.segments().join("/")), task.to_owned()));
             let code = url.after("problemset").map(|_| format!("cses-{task}"));
             (code, Some(url.bare().replace("/task/", "/submit/") + "/"))
         }
@@ -68,17 +102,23 @@ fn page(address: &str) -> Option<Page> {
     Some(Page { code, submit, in_extension })
 }
 
-/// The contest's number and the problem's index, if `url` is a problem's page.
-fn codeforces_problem(url: &Url) -> Option<(&str, &str)> {
-    let (contest, index) = match url.segments()[..] {
-        ["contest" | "gym", contest, "problem", index]
-        | ["group", _, "contest", contest, "problem", index]
-        | ["edu", "course", _, "lesson", _, _, "practice", "contest", contest, "problem", index]
-        | ["problemset", "problem" | "gymProblem", contest, index]
-        | ["problemsets", "acmsguru", "problem", contest, index] => (contest, index),
+/// Where the contest's number is in the path of a problem's page, which ends in the problem's index.
+fn codeforces_contest(parts: &[&str]) -> Option<usize> {
+    let at = match parts {
+        ["contest" | "gym", _, "problem", _]
+        | ["group", _, "contest", _, "problem", _]
+        | ["edu", "course", _, "lesson", _, _, "practice", "contest", _, "problem", _] => {
+            parts.len() - 3
+        }
+        ["problemset", "problem" | "gymProblem", _, _]
+        | ["problemsets", "acmsguru", "problem", _, _] => parts.len() - 2,
         _ => return None,
     };
-    contest.bytes().all(|byte| byte.is_ascii_digit()).then_some((contest, index))
+    parts[at].bytes().all(|byte| byte.is_ascii_digit()).then_some(at)
+}
+
+fn is_word(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use judge_model::{Error, OnlineJudge, OnlineJudgeSettings, Result, suggestion};
+use judge_model::{Error, OnlineJudge, OnlineJudgeSettings, Problem, Result, Route, suggestion};
 
 pub struct OnlineJudges(BTreeMap<String, OnlineJudge>);
 
@@ -29,6 +29,19 @@ impl OnlineJudges {
             Error::new(format!("no online judge is called `{name}`"))
                 .help(suggestion(name, self.0.keys().map(String::as_str)))
         })
+    }
+
+    /// The one at the problem's `url`, or else the one that its `online-judge` names.
+    pub fn of(&self, problem: &Problem) -> Result<Option<&OnlineJudge>> {
+        let at_url = problem.url.as_deref().and_then(|url| self.for_url(url));
+        let (None, Some(name)) = (at_url, &problem.online_judge) else { return Ok(at_url) };
+        let judge = self.named(name).map_err(|error| error.at(format_args!("`{}`", problem.id)))?;
+        // The user's one DOMjudge may have a row of its own.
+        let is_located = |it: &&OnlineJudge| it.route == Route::Domjudge && it.url.is_some();
+        Ok(Some(match self.0.values().filter(is_located).collect::<Vec<_>>()[..] {
+            [only] if judge.name == "domjudge" && problem.url.is_none() => only,
+            _ => judge,
+        }))
     }
 
     /// The online judge at the host of `url`, or at the nearest domain above it.
