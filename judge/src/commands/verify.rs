@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use judge_engine::plan::{Options, Request, Solutions};
 use judge_engine::verify;
 use judge_load::Workspace;
-use judge_model::text::{quote, shown};
+use judge_model::text::quote_path;
 use judge_model::{Result, Status};
 
 use super::engine::Engine;
@@ -55,7 +55,7 @@ pub fn main(args: &Args) -> Result<Status> {
         for planned in &mut job.solutions {
             let is_own = job.problem.solution.as_ref() == Some(&planned.solution);
             let path = planned.solution.source.path().filter(|_| !is_own);
-            let flag = path.map(|path| format!(" --solution {}", quote(&shown(path))));
+            let flag = path.map(|path| format!(" --solution {}", quote_path(path)));
             planned.rerun = Some(command.clone() + &flag.unwrap_or_default());
         }
     }

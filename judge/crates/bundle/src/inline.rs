@@ -13,6 +13,10 @@ use super::edit::Edits;
 use super::outline::{attributes, find_attribute};
 use super::source::{Source, bytes, margin_at, name};
 
+const DEEPEST_FILES: usize = 32;
+/// A file counts each time that it is included, so that a few cannot double each other for ever.
+const MOST_FILES: usize = 2000;
+
 /// A crate as one text.
 pub struct Inlined {
     pub source: Source,
@@ -22,7 +26,7 @@ pub struct Inlined {
 
 /// Inlines the modules and included files of the crate at `root`, in the package at `package`.
 pub fn inline(root: &Path, package: &Path, features: &Features) -> Result<Inlined> {
-    let mut inliner = Inliner { package, features, open_files: Vec::new() };
+    let mut inliner = Inliner { package, features, open_files: Vec::new(), expanded: 0 };
     let written = parse(root, read(root)?)?;
     let file_modules = written.file.items.iter().filter_map(|item| match item {
         Item::Mod(module) if module.content.is_none() => Some(name(&module.ident)),
@@ -39,6 +43,7 @@ struct Inliner<'a> {
     features: &'a Features,
     /// The files being expanded, outermost first.
     open_files: Vec<PathBuf>,
+    expanded: usize,
 }
 
 impl Inliner<'_> {
@@ -48,6 +53,19 @@ impl Inliner<'_> {
         if self.open_files.contains(&identity) {
             return Err(Error::new(format!("{}: includes itself", shown(file)))
                 .help("break the circle of `mod` and `include!` that leads back to it"));
+        }
+        if self.open_files.len() >= DEEPEST_FILES {
+            return Err(
+                Error::too_deep("modules and included files", DEEPEST_FILES).at(shown(file))
+            );
+        }
+        self.expanded += 1;
+        if self.expanded > MOST_FILES {
+            return Err(Error::new(format!(
+                "{}: the crate has over {MOST_FILES} files",
+                shown(file)
+            ))
+            .help("include each file once"));
         }
         let mut edits = Edits::new(source);
         cfg::settle(source, self.features, &mut edits);
@@ -91,6 +109,7 @@ struct Expansion<'a, 'b> {
 impl Visit<'_> for Expansion<'_, '_> {
     fn visit_item(&mut self, item: &Item) {
         match item {
+            _ if self.outcome.is_err() => {}
             Item::Mod(module) => {
                 if let Err(error) = self.expand_module(module) {
                     self.outcome = Err(error);

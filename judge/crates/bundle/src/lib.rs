@@ -5,6 +5,7 @@
 //! `edition` adapts the rest. `draft` tries the results on the compiler, smallest first.
 
 mod cfg;
+mod depth;
 mod draft;
 mod edit;
 mod edition;
@@ -32,7 +33,7 @@ use tempfile::TempDir;
 use toolchain::Toolchain;
 
 /// What the bundler needs of whoever builds the workspace.
-pub trait Builds {
+pub trait Builds: Sync {
     fn root(&self) -> &Path;
     fn libraries(&self) -> Result<Libraries, BuildFailure>;
     fn build(&self, source: &Source) -> Result<Program, BuildFailure>;
@@ -49,6 +50,15 @@ pub struct Bundle {
 
 /// Bundles `solution`, a binary of the workspace or a loose Rust file, for `judge`.
 pub fn bundle(
+    solution: &Source,
+    judge: &OnlineJudge,
+    workspace: &dyn Builds,
+    cancel: &Cancel,
+) -> Result<Bundle, Unbundled> {
+    depth::on_large_stack(|| make(solution, judge, workspace, cancel))?
+}
+
+fn make(
     solution: &Source,
     judge: &OnlineJudge,
     workspace: &dyn Builds,

@@ -8,6 +8,8 @@ use judge_model::{Error, Result};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::spanned::Spanned;
 
+use super::depth;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Ident,
@@ -43,6 +45,7 @@ impl Source {
                 .help("only valid Rust can be bundled; `judge run` shows what the compiler says")
         };
         let stream: TokenStream = syn::parse_str(&text).map_err(syntax_error)?;
+        depth::check(&stream, place)?;
         let mut tokens = Vec::new();
         flatten(stream.clone(), &text, &mut tokens);
         let file = syn::parse2(stream).map_err(syntax_error)?;

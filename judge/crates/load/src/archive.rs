@@ -19,6 +19,7 @@ pub(super) struct Bounds {
 }
 
 pub(super) const BOUNDS: Bounds = Bounds { size: Bytes::mib(16 << 10), entries: 200_000 };
+const DEEPEST: usize = 64;
 const LONGEST_LINK: u64 = 4096;
 
 impl Bounds {
@@ -86,6 +87,9 @@ fn list(zip: &ZipArchive<BufReader<File>>, bounds: Bounds) -> Result<Vec<(usize,
         let path = inside(Path::new(&name.replace('\\', "/"))).ok_or_else(|| escapes(&name))?;
         if path.as_os_str().is_empty() || path.iter().any(is_system_file) {
             continue;
+        }
+        if path.iter().count() > DEEPEST {
+            return Err(Error::too_deep("its folders", DEEPEST));
         }
         size = size.saturating_add(entry.size());
         bounds.check("the archive", zip.len(), size, help)?;

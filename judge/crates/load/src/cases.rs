@@ -36,6 +36,7 @@ pub fn named_files(folder: &Path, warnings: &mut Warnings) -> Result<Vec<Named>>
         let is_broken = || path.is_symlink() && !path.exists();
         match entry {
             Entry::Folder => {}
+            Entry::TooMany(error) => return Err(error),
             Entry::Unreadable(error) if !is_broken() => return Err(error),
             // A case with a broken link stays a case, and gets JE.
             _ if is_case_file(&path) || (matches!(entry, Entry::File) && !is_broken()) => {

@@ -1,18 +1,28 @@
 //! Reads the user's files and folders, less the clutter, and names what it finds.
 
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use judge_model::text::{self, escape, shown};
-use judge_model::{Error, FileContext, Result, Warnings};
+use judge_model::{Bytes, Error, FileContext, Result, Warnings};
 
 use crate::cache::Tree;
 use crate::ignored::is_clutter;
 
+const LARGEST_TEXT: Bytes = Bytes::mib(16);
+/// A few links can lead to one folder by billions of paths.
+const MOST_LINKED_FOLDERS: usize = 10_000;
+
 /// Reads a config or source file, however the editor saved it.
 pub fn read_text(path: &Path) -> Result<String> {
-    text::of_file(path, &fs::read(path).on("read", path)?)
+    let mut bytes = Vec::new();
+    let read = |file: fs::File| file.take(LARGEST_TEXT.0 + 1).read_to_end(&mut bytes);
+    if fs::File::open(path).and_then(read).on("read", path)? as u64 > LARGEST_TEXT.0 {
+        return Err(Error::new(format!("{} is larger than {LARGEST_TEXT}", shown(path)))
+            .help("check that it is the settings or the source that you meant"));
+    }
+    text::of_file(path, &bytes)
 }
 
 /// As [`read_text`], for a file that need not be there. A broken link is still an error.
@@ -61,17 +71,24 @@ pub enum Entry {
     /// A link to a folder above it.
     Loop,
     Unreadable(Error),
+    /// The walk has ended early.
+    TooMany(Error),
 }
 
 /// `folder`, and all that lies at any depth in it, in the order of their paths. Follows links.
 pub fn walk(folder: &Path) -> impl Iterator<Item = (PathBuf, Entry)> {
-    let mut pending = vec![(folder.to_owned(), true)];
+    let (mut pending, mut links) = (vec![(folder.to_owned(), true)], 0);
     std::iter::from_fn(move || {
         let (path, is_folder) = pending.pop()?;
-        let is_target = |above: &Path| above.canonicalize().ok() == path.canonicalize().ok();
+        let is_link = is_folder && path.is_symlink();
+        links += usize::from(is_link);
         let entry = if !is_folder {
             Entry::File
-        } else if path.is_symlink() && path.ancestors().skip(1).any(is_target) {
+        } else if links > MOST_LINKED_FOLDERS {
+            pending.clear();
+            let cause = format!("its links lead to more than {MOST_LINKED_FOLDERS} folders");
+            Entry::TooMany(Error::new(cause).help("remove those that repeat").at(shown(folder)))
+        } else if is_link && leads_above(&path) {
             Entry::Loop
         } else {
             let listed = list(&path).map(|inner| pending.extend(inner.into_iter().rev()));
@@ -79,6 +96,15 @@ pub fn walk(folder: &Path) -> impl Iterator<Item = (PathBuf, Entry)> {
         };
         Some((path, entry))
     })
+}
+
+fn leads_above(link: &Path) -> bool {
+    let Ok(target) = link.canonicalize() else { return false };
+    // A folder can be the target only if it has the target's name, or is a link itself.
+    let may_be = |above: &&Path| {
+        above.file_name().is_none_or(|name| target.ends_with(name)) || above.is_symlink()
+    };
+    link.ancestors().skip(1).filter(may_be).any(|it| it.canonicalize().is_ok_and(|it| it == target))
 }
 
 /// The files that [`walk`] finds, by their paths from `folder`.
@@ -89,7 +115,7 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
         Entry::Loop => Some(Err(
             Error::new(format!("{} is a link that loops", shown(&path))).help("remove it")
         )),
-        Entry::Unreadable(error) => Some(Err(error)),
+        Entry::Unreadable(error) | Entry::TooMany(error) => Some(Err(error)),
     };
     walk(folder).filter_map(file).collect()
 }

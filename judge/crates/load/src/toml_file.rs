@@ -12,19 +12,23 @@ use serde::de::value::SeqDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Unexpected, Visitor};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
 
 use crate::files::read_optional;
 
+const DEEPEST: usize = 64;
 const SYNTAX: &str =
     "write each setting once, as `key = value`, with text in straight quotes: time-limit = \"1s\"";
 
 /// A file that is not there has every key at its default.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let text = read_optional(path)?.unwrap_or_default();
-    let table = DeTable::parse(&text).map_err(|error| {
-        Fault(Error::new(escape(error.message())), error.span().map(|span| span.start))
+    let read = check_depth(&text).and_then(|()| {
+        let table = DeTable::parse(&text).map_err(|error| {
+            Fault(Error::new(escape(error.message())), error.span().map(|span| span.start))
+        })?;
+        T::deserialize(Value(DeValue::Table(table.into_inner()), 0))
     });
-    let read = table.and_then(|table| T::deserialize(Value(DeValue::Table(table.into_inner()), 0)));
     read.map_err(|Fault(mut error, offset)| {
         let before = &text.as_bytes()[..offset.unwrap_or(0).min(text.len())];
         let line = memchr::memchr_iter(b'\n', before).count();
@@ -34,6 +38,30 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
         }
         error.at(format_args!("{}:{}", shown(path), line + 1))
     })
+}
+
+/// The parser limits dotted keys and brackets, but not their product, which is too deep to drop.
+fn check_depth(text: &str) -> Result<(), Fault> {
+    let (mut open, mut depth) = (Vec::new(), 0);
+    for token in toml_parser::Source::new(text).lex() {
+        match token.kind() {
+            TokenKind::Dot => depth += 1,
+            TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket => {
+                depth += 1;
+                open.push(depth);
+            }
+            TokenKind::RightCurlyBracket | TokenKind::RightSquareBracket => _ = open.pop(),
+            TokenKind::Comma | TokenKind::Newline => depth = open.last().copied().unwrap_or(0),
+            _ => {}
+        }
+        if depth > DEEPEST {
+            return Err(Fault(
+                Error::too_deep("tables and lists", DEEPEST),
+                Some(token.span().start()),
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// An error, and the byte offset of the innermost value that it concerns.

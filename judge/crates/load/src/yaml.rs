@@ -1,12 +1,18 @@
 //! Reads YAML values by the type that is wanted, with errors that name the file and the key.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use judge_model::text::{self, escape, shown};
 use judge_model::{Error, Result, Warnings};
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::parser::Parser;
+use yaml_rust2::{Event, Yaml, YamlLoader};
 
 use crate::files::read_optional;
+
+const DEEPEST: usize = 64;
+/// A text counts as one more for each 64 bytes, which is what a value takes in memory.
+const MOST_VALUES: usize = 500_000;
 
 /// A value that may be absent, and where it stands.
 #[derive(Debug, Clone)]
@@ -24,6 +30,7 @@ impl Node {
     }
 
     pub fn parse(text: &str, file: String) -> Result<Self> {
+        check_size(text, &file)?;
         let mut documents = YamlLoader::load_from_str(text).map_err(|error| {
             Error::new(format!("this is not YAML: {}", escape(error.info())))
                 .help("check the indentation, the quotes, and that no key comes twice")
@@ -152,6 +159,58 @@ impl Node {
     pub fn place(&self, error: Error) -> Error {
         if self.key.is_empty() { error } else { error.at(&self.key) }.at(&self.file)
     }
+}
+
+/// The loader recurses, and copies a value for its anchor and for each alias. So the events are
+/// counted first. A syntax error is left for the loader to report.
+fn check_size(text: &str, file: &str) -> Result<()> {
+    let mut parser = Parser::new_from_str(text);
+    // Of each open list or map: its anchor, the count when it opened, and the height of its items.
+    let mut open: Vec<(usize, usize, usize)> = Vec::new();
+    let (mut anchors, mut count, mut copies) = (BTreeMap::new(), 0, 0);
+    while let Ok((event, marker)) = parser.next_token() {
+        let before = count;
+        // The value that this event completes, if any.
+        let (anchor, start, height) = match event {
+            Event::StreamEnd => break,
+            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+                open.push((anchor, count, 0));
+                count += 1;
+                (0, before, 0)
+            }
+            Event::SequenceEnd | Event::MappingEnd => {
+                let (anchor, start, height) = open.pop().unwrap_or_default();
+                (anchor, start, height + 1)
+            }
+            Event::Scalar(text, _, anchor, _) => {
+                count += 1 + text.len() / 64;
+                (anchor, before, 0)
+            }
+            Event::Alias(anchor) => {
+                let (size, height) = anchors.get(&anchor).copied().unwrap_or((1, 0));
+                count += size;
+                (0, before, height)
+            }
+            _ => continue,
+        };
+        if anchor != 0 {
+            anchors.insert(anchor, (count - start, height));
+            copies += count - start;
+        }
+        if let Some((.., tallest)) = open.last_mut() {
+            *tallest = height.max(*tallest);
+        }
+        let error = if open.len() + height > DEEPEST {
+            Error::too_deep("lists and maps", DEEPEST)
+        } else if count + copies > MOST_VALUES {
+            Error::new(format!("with its aliases written out, it has over {MOST_VALUES} values"))
+                .help("shorten it, or use fewer aliases within aliases")
+        } else {
+            continue;
+        };
+        return Err(error.at(format_args!("{file}:{}", marker.line())));
+    }
+    Ok(())
 }
 
 fn scalar(value: &Yaml) -> Option<String> {

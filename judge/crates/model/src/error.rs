@@ -37,6 +37,11 @@ impl Error {
         Self::new(format!("unknown {noun} `{}`", escape(word))).help(suggestion(word, known))
     }
 
+    /// `things` nest further than the code that reads them may recurse.
+    pub fn too_deep(things: &str, limit: usize) -> Self {
+        Self::new(format!("{things} are nested more than {limit} deep")).help("use fewer levels")
+    }
+
     /// A failed system call, with the remedy where the cause implies one.
     pub fn system(doing: impl fmt::Display, cause: impl Into<io::Error>) -> Self {
         let cause: io::Error = cause.into();

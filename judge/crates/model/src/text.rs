@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
+use crate::escape::shortened;
 use crate::{FileContext, Result};
 
 pub use crate::escape::{escape, shown};
@@ -107,6 +108,14 @@ pub fn excerpt(start: &[u8], size: u64, count: usize) -> Vec<String> {
         kept.push(format!("… ({} in all)", crate::Bytes(size)));
     }
     kept
+}
+
+/// As [`shown`], as one word of a shell command. `$'..'` spells a name that is not plain text.
+pub fn quote_path(path: &Path) -> String {
+    match shown(path) {
+        text if text.as_bytes() == shortened(path) => quote(&text),
+        _ => format!("$'{}'", shortened(path).escape_ascii()),
+    }
 }
 
 /// One word of a shell command.

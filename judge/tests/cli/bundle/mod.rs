@@ -1,5 +1,6 @@
 //! `judge bundle`. What it prints is compiled here once more, with bare rustc, and run.
 
+mod depth;
 mod editions;
 mod files;
 mod macros;

@@ -6,6 +6,7 @@ mod kattis;
 mod kattis_programs;
 mod kattis_scoring;
 mod library_checker;
+mod limits;
 mod polygon;
 
 use std::fs::{self, File};

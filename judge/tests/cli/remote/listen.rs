@@ -289,3 +289,18 @@ fn a_port_in_use_is_an_error_that_offers_another() {
         .says(&format!("cannot listen on port {port}"))
         .says("--port 27121");
 }
+
+#[test]
+fn json_of_any_depth_leaves_the_listener_running() {
+    let contest = contest();
+    let listener = Running::listen(&contest);
+    let (port, depth) = (listener.port(), 100_000);
+    // Of the same length, so that the header stays right.
+    let (filler, nested) = ("x".repeat(2 * depth - 2), "[".repeat(depth) + &"]".repeat(depth));
+    for (key, status) in [("name", 400), ("group", 200)] {
+        let mut task = task("Castle", CASTLE);
+        task[key] = filler.as_str().into();
+        let request = post(port, &task).replace(&format!("\"{filler}\""), &nested);
+        assert_eq!(exchange("127.0.0.1", port, &request).0, status);
+    }
+}

@@ -6,6 +6,9 @@ use syn::Item;
 
 use super::tree::{Id, Node, ROOT, Shape, Tree};
 
+/// Of imports or aliases that name each other. What lies beyond is unknown, and so is kept.
+pub const LONGEST_CHAIN: usize = 64;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Referent {
     Node(Id),
@@ -109,6 +112,7 @@ impl<'a> Resolver<'a> {
         let node = &self.tree.nodes[id];
         match &node.shape {
             Shape::Import(item, _) if item.leading_colon.is_some() => vec![Referent::Unknown],
+            Shape::Import(..) if self.following.len() > LONGEST_CHAIN => vec![Referent::Unknown],
             Shape::Import(..) if self.following.contains(&id) => Vec::new(),
             Shape::Import(_, import) => {
                 self.following.push(id);

@@ -8,7 +8,7 @@ use syn::{Generics, Item, ItemImpl, TraitItem};
 
 use super::expansion::{Expansion, LINKED};
 use super::mentions::{Mention, Mentions};
-use super::resolve::{Referent, is_glob, resolve, resolve_import};
+use super::resolve::{LONGEST_CHAIN, Referent, is_glob, resolve, resolve_import};
 use super::tree::{Id, Shape, Tree};
 use crate::macros::{self, Definition};
 use crate::outline::{Import, attributes};
@@ -147,11 +147,13 @@ impl Writer<'_> {
     /// The types and traits that `paths` certainly name, seen through any alias not in `open`.
     fn path_needs(&self, paths: &[Vec<String>], module: Id, open: &[Id]) -> Vec<Id> {
         let mut needs = Vec::new();
-        for path in paths {
+        for path in BTreeSet::from_iter(paths) {
             match resolve(self.tree, module, path)[..] {
                 [Referent::WrittenIn(id)] => needs.push(id),
                 [Referent::Node(id)] => match self.tree.nodes[id].shape {
-                    Shape::Item(Item::Type(alias)) if !open.contains(&id) => {
+                    Shape::Item(Item::Type(alias))
+                        if !open.contains(&id) && open.len() < LONGEST_CHAIN =>
+                    {
                         let mut paths = Paths::outside(&alias.generics);
                         paths.visit_type(&alias.ty);
                         let (module, open) = (self.tree.nodes[id].parent, [open, &[id]].concat());

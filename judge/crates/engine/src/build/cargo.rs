@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use judge_load::{Cache, Digest};
-use judge_model::text::{escape_lines, shown};
+use judge_model::text::{escape, escape_lines, shown};
 use judge_model::{Error, FileContext, Input, Libraries, Program, Result};
 use judge_process::{Budget, BuildFailure, Cancel, Execution, Launcher, Run};
 use serde::Deserialize;
@@ -84,6 +84,13 @@ impl Cargo<'_> {
     }
 
     fn try_build(&self, root: &Path, pending: &mut Pending) -> Result<Libraries, BuildFailure> {
+        if let Some(path) = [root, self.builder.state()].iter().find(|it| it.to_str().is_none()) {
+            let cause = format!(
+                "cargo cannot build in {}: the path is not UTF-8",
+                escape(path.as_os_str().as_encoded_bytes())
+            );
+            return Err(Error::new(cause).help("rename that folder, or move the workspace").into());
+        }
         // Two judges take turns, so that neither sees a binary between two builds.
         let _lock = judge_load::lock(&self.builder.state().join("cargo.lock"), self.cancel)?;
         let mut launcher = Launcher::for_compilers(self.cancel)?;

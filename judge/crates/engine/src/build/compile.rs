@@ -105,7 +105,7 @@ impl Compilation<'_> {
             };
             arguments.extend(values.expand(word).into_iter().map(argument));
         }
-        let executable = self.locate(&values.expand(&row.run[0])[0].to_string_lossy(), row)?;
+        let executable = self.locate(&values.expand(&row.run[0])[0], row)?;
         let beside = self.program.beside.clone();
         let start = Digest::of((&row.run, files.main.file_name(), &class, version));
         let mut inputs = vec![Input::Value(start), Input::Folder(out)];
@@ -227,8 +227,9 @@ impl Compilation<'_> {
     }
 
     /// A `version` command that prints its own real path first has that path used instead.
-    fn locate(&self, program: &str, row: &Row) -> Result<PathBuf> {
-        let is_asked = row.version.first().is_some_and(|asked| asked == program);
+    fn locate(&self, program: impl AsRef<Path>, row: &Row) -> Result<PathBuf> {
+        let program = program.as_ref();
+        let is_asked = row.version.first().is_some_and(|asked| program == Path::new(asked));
         let version = if is_asked { self.version(row)? } else { Some("") };
         let found = version.and_then(|version| {
             let real = version.lines().next().filter(|line| Path::new(line).is_absolute());
@@ -236,7 +237,7 @@ impl Compilation<'_> {
         });
         let needer = shown(&self.program.path);
         found.ok_or_else(|| {
-            Error::new(format!("cannot find `{program}`, which {needer} needs"))
+            Error::new(format!("cannot find `{}`, which {needer} needs", shown(program)))
                 .help(format!("install it, or change [languages.{}] in judge.toml", row.name))
         })
     }

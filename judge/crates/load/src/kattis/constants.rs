@@ -9,6 +9,9 @@ use crate::cache::{Cache, Tree};
 use crate::files::read_tree;
 use crate::yaml::Node;
 
+/// Each use is a copy, so a long one could turn a small file into gigabytes.
+const LONGEST: usize = 1000;
+
 /// By what stands between the braces.
 #[derive(Default)]
 pub struct Constants(HashMap<Vec<u8>, String>);
@@ -22,7 +25,10 @@ impl Constants {
                 false => vec![("value".to_owned(), constant)],
             };
             for (variant, value) in variants {
-                let value = value.text()?.ok_or_else(|| value.wrong("a number or text"))?;
+                let value =
+                    (value.text()?.filter(|text| text.len() <= LONGEST)).ok_or_else(|| {
+                        value.wrong(&format!("a number or text of up to {LONGEST} bytes"))
+                    })?;
                 if variant == "value" {
                     values.insert(name.clone().into(), value.clone());
                 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use judge_model::text::{clip, escape};
 use judge_model::{Acceptance, Aggregation, Case, Error, Group, Member, Result, ScorePolicy};
 
 use super::data::DataFolder;
@@ -10,6 +11,8 @@ use super::metadata::Metadata;
 use super::verdicts::KattisVersion;
 use crate::yaml::Node;
 
+/// A report holds the groups too, and JSON is read to a depth of 128, of which a group takes three.
+const DEEPEST: usize = 32;
 const LEGACY_KEYS: [&str; 6] =
     ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
 const GRADER_FLAGS: [&str; 10] = [
@@ -53,6 +56,9 @@ pub fn tree(metadata: &Metadata, data: &DataFolder, cases: &[Case]) -> Result<Op
     }
     let is_own = |name: &&str| name.starts_with("sample/") || name.starts_with("secret/");
     let mut names: Vec<&str> = cases.iter().map(|case| case.name.as_str()).filter(is_own).collect();
+    if let Some(name) = names.iter().find(|name| name.matches('/').count() > DEEPEST) {
+        return Err(Error::too_deep("groups", DEEPEST).at(clip(name.as_bytes(), 60)));
+    }
     names.sort_by_key(|name| Path::new(*name));
     let objective = metadata.yaml.get("grading").or(metadata.yaml.get("scoring")).get("objective");
     let minimise = objective.choice(&[("max", false), ("min", true)])?.unwrap_or(false);
@@ -220,7 +226,7 @@ impl GroupReader<'_> {
             let Some(folder) = folder.filter(|_| is_group(&folder)) else {
                 return Err(Error::new(format!(
                     "`{name}` has groups, but the case `{}` is in none",
-                    judge_model::text::escape(cases[0])
+                    escape(cases[0])
                 ))
                 .help("move it into a folder that has a test_group.yaml"));
             };

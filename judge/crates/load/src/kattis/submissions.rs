@@ -6,8 +6,8 @@ use std::path::Path;
 use judge_model::names::glob;
 use judge_model::text::escape;
 use judge_model::{
-    Case, Error, ExpectedScore, Files, Problem, Result, Rule, Scope, Solution, Source, Submission,
-    TimingRole, Verdict, Verdicts, Warnings,
+    Bytes, Case, Error, ExpectedScore, Files, Problem, Result, Rule, Scope, Solution, Source,
+    Submission, TimingRole, Verdict, Verdicts, Warnings,
 };
 
 use super::metadata::Metadata;
@@ -17,6 +17,7 @@ use crate::cache::Cache;
 use crate::files::{file_name, name_of, read_tree, relative};
 use crate::yaml::Node;
 
+const LARGEST_PATTERN: Bytes = Bytes::kib(256);
 const RULE_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
 const OTHER_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
 
@@ -30,6 +31,8 @@ pub fn add(
 ) -> Result<()> {
     let base = root.join("submissions");
     let patterns = Node::read(&base.join("submissions.yaml"))?.entries()?;
+    let expanded = patterns.iter().map(|(key, node)| Pattern::new(key, node));
+    let expanded = expanded.collect::<Result<Vec<_>>>()?;
     let mut unused: Vec<&String> = patterns.iter().map(|(pattern, _)| pattern).collect();
     for folder in programs_in(&base)?.into_iter().filter(|path| path.is_dir()) {
         let verdict = file_name(&folder);
@@ -38,7 +41,9 @@ pub fn add(
             let mut rules = Vec::from_iter(default_rule(&verdict, &path, metadata.version));
             let has_default = !rules.is_empty();
             let (mut language, mut entry) = (None, None);
-            for (pattern, node) in patterns.iter().filter(|(pattern, _)| matches(pattern, &name)) {
+            for ((pattern, node), _) in
+                patterns.iter().zip(&expanded).filter(|(_, it)| it.matches(&name))
+            {
                 unused.retain(|other| *other != pattern);
                 language = node.get("language").text()?.or(language);
                 entry = node.get("entrypoint").text()?.or(entry);
@@ -152,8 +157,9 @@ fn scoped_rules(node: &Node, cases: &[Case], warnings: &mut Warnings) -> Result<
             return Err(node.place(Error::unknown("key", &pattern, known())));
         }
         inner.check_keys(&RULE_KEYS, warnings)?;
-        let names = cases.iter().map(|case| case.name.clone());
-        let cases: Vec<String> = names.filter(|name| matches(&pattern, name)).collect();
+        let (names, expanded) =
+            (cases.iter().map(|case| &case.name), Pattern::new(&pattern, &inner)?);
+        let cases: Vec<String> = names.filter(|name| expanded.matches(name)).cloned().collect();
         if cases.is_empty() {
             warnings.push(inner.place(Error::new("no case matches this")).message);
             continue;
@@ -164,21 +170,44 @@ fn scoped_rules(node: &Node, cases: &[Case], warnings: &mut Warnings) -> Result<
     Ok(rules)
 }
 
-/// Whether `pattern` matches `path` or a folder above it. It may hold `*`, and `{a,b}`.
-fn matches(pattern: &str, path: &str) -> bool {
-    // The innermost braces go first, so that they may nest.
-    let braces =
-        pattern.split_once('}').and_then(|(start, end)| Some((start.rsplit_once('{')?, end)));
-    if let Some(((start, choices), end)) = braces {
-        return choices
-            .split(',')
-            .any(|choice| matches(&format!("{start}{}{end}", choice.trim()), path));
+/// A key of `submissions.yaml`, as the patterns that its `{a,b}` stand for.
+struct Pattern(Vec<String>);
+
+impl Pattern {
+    /// `node` is its value, for the place of an error.
+    fn new(key: &str, node: &Node) -> Result<Self> {
+        let (mut plain, mut pending, mut size) = (Vec::new(), vec![key.to_owned()], 0);
+        while let Some(next) = pending.pop() {
+            // The innermost braces go first, so that they may nest.
+            let braces =
+                next.split_once('}').and_then(|(start, end)| Some((start.rsplit_once('{')?, end)));
+            let Some(((start, choices), end)) = braces else {
+                plain.push(next);
+                continue;
+            };
+            for choice in choices.split(',') {
+                size += 1 + start.len() + choice.len() + end.len();
+                if size > LARGEST_PATTERN.0 as usize {
+                    let cause =
+                        format!("with its braces written out, it is over {LARGEST_PATTERN}");
+                    return Err(
+                        node.place(Error::new(cause).help("use * in place of some of them"))
+                    );
+                }
+                pending.push(format!("{start}{}{end}", choice.trim()));
+            }
+        }
+        Ok(Self(plain))
     }
-    let mut parts = path.split('/');
-    pattern
-        .trim_end_matches('/')
-        .split('/')
-        .all(|wanted| parts.next().is_some_and(|part| glob(wanted, part)))
+
+    /// Whether it matches `path` or a folder above it. A `*` stays within one name.
+    fn matches(&self, path: &str) -> bool {
+        self.0.iter().any(|pattern| {
+            let (mut wanted, mut parts) =
+                (pattern.trim_end_matches('/').split('/'), path.split('/'));
+            wanted.all(|wanted| parts.next().is_some_and(|part| glob(wanted, part)))
+        })
+    }
 }
 
 #[cfg(test)]
@@ -187,6 +216,8 @@ mod tests {
 
     #[test]
     fn a_pattern_matches_whole_names_and_what_lies_below_them() {
+        let node = Node::parse("", String::new()).unwrap();
+        let matches = |pattern, path| Pattern::new(pattern, &node).unwrap().matches(path);
         for pattern in ["wa", "wa/*", "*/a.py", "wa/a.{cpp,py}", "{ac,w{a,b}}/a*", "wa/"] {
             assert!(matches(pattern, "wa/a.py"), "{pattern}");
         }

@@ -12,6 +12,7 @@ use judge_model::{
 };
 use serde::Deserialize;
 
+use crate::archive::BOUNDS;
 use crate::cache::{Cache, Tree};
 use crate::files::{files_in, read_text};
 use crate::kattis::verdicts_named;
@@ -151,6 +152,8 @@ impl Info {
     fn list_cases(&self, problem: &mut Problem, programs: &Programs) -> Result<()> {
         let solution = Some(problem.submissions[0].solution.source.clone());
         let mut recipe = Recipe { solution, ..Recipe::default() };
+        let count = self.tests.iter().map(|tests| usize::from(tests.number)).sum();
+        BOUNDS.check("it", count, 0, "lower `number` in [[tests]]")?;
         let mut names = BTreeSet::new();
         for Tests { name: file, number } in &self.tests {
             let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();

@@ -126,6 +126,7 @@ fn candidates(folder: &Path, warnings: &mut Warnings) -> Result<BTreeSet<PathBuf
         let name = relative(&path, folder).to_owned();
         match (entry, path.metadata().ok().filter(|about| about.is_file())) {
             (Entry::Folder, _) => {}
+            (Entry::TooMany(error), _) => return Err(error),
             (_, None) => unreadable.push(name),
             _ if tests_a_validator(&name) => self_tests.push(name),
             (_, Some(about)) => {
