@@ -8,10 +8,14 @@ use crate::fixture::{Contest, Outcome, wait_until};
 use crate::zoo::{LINUX, cases, is_empty, zoo};
 
 fn start(contest: &Contest, name: &str, time_limit: &str) -> Child {
+    start_with(contest, name, time_limit, &[])
+}
+
+fn start_with(contest: &Contest, name: &str, time_limit: &str, flags: &[&str]) -> Child {
     contest.write("pids", "");
     let mut judge =
         contest.command(&["--tests", "t", "--solution", &zoo(name), "--time-limit", time_limit]);
-    judge.args(["-j1", "--format=json"]).env("ZOO_PIDS", contest.path("pids"));
+    judge.args(["-j1", "--format=json"]).args(flags).env("ZOO_PIDS", contest.path("pids"));
     let heed_hangups = || {
         // SAFETY: the default action needs no handler. Tests run under `nohup` inherit another.
         unsafe { libc::signal(libc::SIGHUP, libc::SIG_DFL) };
@@ -77,12 +81,33 @@ fn however_the_judge_is_ended_no_solution_and_no_scratch_file_is_left() {
 #[test]
 fn stopping_and_continuing_the_judge_causes_no_tle() {
     let contest = cases(&[""]);
-    let judge = start(&contest, "paced", "300ms");
+    contest.script("i", "head -1 > \"$2\"; cat > /dev/null");
+    let judge = start_with(&contest, "paced", "300ms", &["--interactor", "i"]);
     wait_until("the solution runs", || !announced(&contest).is_empty());
     send(libc::SIGSTOP, &judge);
     wait_until("the blocked solution is killed", || !is_running(&announced(&contest)[0]));
     send(libc::SIGCONT, &judge);
     Outcome::from(judge.wait_with_output().unwrap()).gives("AC");
+}
+
+#[test]
+fn time_blocked_on_the_judges_own_pipe_is_not_the_solutions() {
+    let contest = cases(&[""]);
+    let judge = start(&contest, "paced", "300ms");
+    wait_until("the solution runs", || !announced(&contest).is_empty());
+    send(libc::SIGSTOP, &judge);
+    // Twice the wall limit.
+    std::thread::sleep(Duration::from_millis(2200));
+    send(libc::SIGCONT, &judge);
+    Outcome::from(judge.wait_with_output().unwrap()).gives("AC");
+    assert_eq!(announced(&contest).len(), 1, "it passed only when it was run again");
+}
+
+#[test]
+fn a_solution_that_fills_the_pipe_and_then_sleeps_is_still_tle() {
+    let contest = cases(&[""]);
+    contest.script("s", "echo ok; yes '' | head -c 1000000; sleep 20");
+    contest.judge(&["--tests", "t", "--command", "./s", "--time-limit", "200ms"]).gives("TLE");
 }
 
 #[test]

@@ -13,19 +13,13 @@ use crate::execution::Execution;
 use crate::launcher::{Launcher, PULSE, Running, broken};
 use crate::os::NativeRunner;
 use crate::run::{Ending, Run};
-use crate::runner::{Order, Runner, Source};
+use crate::runner::{Order, Party, Runner, Source};
 
 /// How long an interactor that has had the last word may idle, after the solution failed, before
 /// it is taken to be waiting for more.
 const GRACE: Duration = Duration::from_millis(150);
 /// How much may wait to be delivered before the speaker is held up.
 const BACKLOG: usize = 1 << 20;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Party {
-    Solution,
-    Interactor,
-}
 
 pub struct Dialogue {
     pub solution: Run,
@@ -44,7 +38,7 @@ struct Side<'a> {
 
 impl<'a> Side<'a> {
     fn start(launcher: &'a mut Launcher, execution: &'a Execution, party: Party) -> Result<Self> {
-        let program = launcher.start(execution, None, party == Party::Interactor)?;
+        let program = launcher.start(execution, None, Some(party))?;
         Ok(Self { program, inbox: VecDeque::new() })
     }
 
@@ -114,6 +108,7 @@ pub fn converse(
             if output {
                 let said = side.program.read_stdout()?;
                 other.inbox.extend(said);
+                relay.carried = true;
                 record(&mut transcript, party, said);
                 answered_at = (party == Party::Interactor)
                     .then(|| answered_at.unwrap_or_else(NativeRunner::now));
@@ -201,12 +196,14 @@ fn record(transcript: &mut VecDeque<(Party, Vec<u8>)>, party: Party, bytes: &[u8
 /// The time that carrying messages takes, which is not the solution's.
 struct RelayClock {
     asked: Instant,
-    cpu: Duration,
+    time: Duration,
+    /// With nothing to carry, the judge has kept nobody waiting.
+    carried: bool,
 }
 
 impl RelayClock {
     fn new() -> Self {
-        Self { asked: Instant::now(), cpu: NativeRunner::thread_time() }
+        Self { asked: Instant::now(), time: NativeRunner::thread_time(), carried: false }
     }
 
     fn spent(&mut self) -> Option<Duration> {
@@ -214,6 +211,6 @@ impl RelayClock {
             return None;
         }
         let before = std::mem::replace(self, Self::new());
-        Some(self.cpu.saturating_sub(before.cpu))
+        before.carried.then(|| self.time.saturating_sub(before.time))
     }
 }

@@ -13,7 +13,7 @@ use crate::cancel::Cancel;
 use crate::execution::{Execution, Stdin, Stdout};
 use crate::os::{NULL_DEVICE, NativeRunner};
 use crate::run::{Ending, Limit, Run, Stderr};
-use crate::runner::{Job, Notice, Order, Pipes, Runner, Source};
+use crate::runner::{Job, Notice, Order, Party, Pipes, Runner, Source};
 
 /// How soon a cancellation is noticed.
 pub const PULSE: Duration = Duration::from_millis(25);
@@ -101,7 +101,7 @@ impl Launcher {
                 &mut move |bytes| file.write_all(bytes).on("write", path)
             }
         };
-        let mut running = self.start(execution, Some(stdin), false)?;
+        let mut running = self.start(execution, Some(stdin), None)?;
         running.drain(sink)?;
         running.finish()
     }
@@ -111,7 +111,7 @@ impl Launcher {
         &'a mut self,
         execution: &'a Execution,
         stdin: Option<File>,
-        tell_busy: bool,
+        party: Option<Party>,
     ) -> Result<Running<'a>> {
         self.cancel.check()?;
         let job = Job {
@@ -119,7 +119,7 @@ impl Launcher {
             env: execution.env.clone(),
             folder: execution.folder.as_ref().unwrap_or(&self.folder).into(),
             budget: execution.budget,
-            tell_busy,
+            party,
         };
         let mut attached = execution.attached_files.iter();
         let pipes = attached

@@ -22,7 +22,7 @@ mod os;
 
 pub use cancel::Cancel;
 pub use compiler::BuildFailure;
-pub use dialogue::{Dialogue, Party, converse};
+pub use dialogue::{Dialogue, converse};
 pub use execution::{Budget, Execution, Stdin, Stdout};
 pub use launcher::Launcher;
 pub use os::{
@@ -32,3 +32,4 @@ pub use os::{
 };
 pub use paths::{cache_folder, locate};
 pub use run::{Ending, Limit, Run, Stderr};
+pub use runner::Party;

@@ -31,7 +31,7 @@ pub enum Activity {
     /// Asleep on a timer, which only Linux tells from other waiting.
     #[cfg_attr(any(not(target_os = "linux"), feature = "posix-backend"), allow(dead_code))]
     Napping,
-    /// On a core, or waiting only for a core or the disk.
+    /// On a core, or waiting only for a core, the disk or the judge.
     Runnable,
 }
 

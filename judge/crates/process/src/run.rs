@@ -53,7 +53,7 @@ pub struct Run {
     /// User and system time of all threads and children.
     pub cpu: Duration,
     pub wall: Duration,
-    /// The part of `wall` spent waiting for a core, the disk or an interactor.
+    /// The part of `wall` spent waiting for a core, the disk, the judge or an interactor.
     pub excused: Duration,
     /// Peak resident memory.
     pub memory: Bytes,

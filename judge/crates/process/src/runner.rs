@@ -38,7 +38,7 @@ pub trait Runner: Sized {
     /// The clock of [`Run::ended_at`].
     fn now() -> Duration;
 
-    /// The CPU time of the calling thread.
+    /// For how long the calling thread has run or, if the system tells, waited for a core.
     fn thread_time() -> Duration;
 }
 
@@ -50,8 +50,14 @@ pub struct Job {
     /// Not a `PathBuf`, which serde refuses unless it is UTF-8.
     pub folder: OsString,
     pub budget: Budget,
-    /// Send [`Notice::Busy`].
-    pub tell_busy: bool,
+    /// `None` outside a dialogue.
+    pub party: Option<Party>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Party {
+    Solution,
+    Interactor,
 }
 
 /// The judge's ends of a program's streams. They never break or reach their end, even once the
@@ -78,7 +84,7 @@ pub enum Order {
 
 #[derive(Serialize, Deserialize)]
 pub enum Notice {
-    /// For this long the program was working, not waiting for input.
+    /// For this long an interactor was working, not waiting for input.
     Busy(Duration),
     Ended(Run),
 }

@@ -29,17 +29,23 @@ pub fn widen(pipe: impl AsFd) {
     unsafe { libc::fcntl(pipe.as_fd().as_raw_fd(), libc::F_SETPIPE_SZ, 1 << 18) };
 }
 
+/// For how long the calling thread has waited for a core.
+pub fn time_queued() -> Duration {
+    let figures = fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
+    Duration::from_nanos(figures.split(' ').nth(1).and_then(|it| it.parse().ok()).unwrap_or(0))
+}
+
 pub struct Spawner {
     environment: Vec<CString>,
     stack: Vec<u8>,
 }
 
 /// All that the child needs between `clone` and `execve`, where it must not allocate.
-struct ChildSetup {
+struct ChildSetup<'a> {
     words: Vec<*const c_char>,
     environment: Vec<*const c_char>,
     folder: CString,
-    fds: [OwnedFd; 3],
+    fds: &'a [OwnedFd; 3],
     limits: [(Resource, Rlimit); 2],
     failure: Option<io::Error>,
 }
@@ -58,7 +64,7 @@ impl Spawner {
     pub fn spawn(
         &mut self,
         job: &Job,
-        fds: [OwnedFd; 3],
+        fds: &[OwnedFd; 3],
         limits: [(Resource, Rlimit); 2],
     ) -> io::Result<pid_t> {
         let words: Vec<CString> = job.words.iter().map(c_string).collect::<io::Result<_>>()?;

@@ -32,6 +32,11 @@ pub fn shed_memory() {}
 
 pub fn stay_small() {}
 
+/// POSIX does not tell.
+pub fn time_queued() -> Duration {
+    Duration::ZERO
+}
+
 pub struct Spawner;
 
 impl Spawner {
@@ -42,12 +47,13 @@ impl Spawner {
     pub fn spawn(
         &mut self,
         job: &Job,
-        [stdin, stdout, stderr]: [OwnedFd; 3],
+        [stdin, stdout, stderr]: &[OwnedFd; 3],
         limits: [(Resource, Rlimit); 2],
     ) -> io::Result<pid_t> {
         let mut command = Command::new(&job.words[0]);
         command.args(&job.words[1..]).envs(job.env.iter().cloned());
-        command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(0);
+        command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        command.process_group(0);
         command.current_dir(&job.folder);
         // SAFETY: the closure only calls `setrlimit`, which is safe after `fork`.
         unsafe {

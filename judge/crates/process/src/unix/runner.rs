@@ -112,7 +112,7 @@ impl Runner for UnixRunner {
     }
 
     fn thread_time() -> Duration {
-        wire::clock(ClockId::ThreadCPUTime)
+        wire::clock(ClockId::ThreadCPUTime) + system::time_queued()
     }
 }
 

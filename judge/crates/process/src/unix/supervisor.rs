@@ -21,7 +21,7 @@ use super::wire::{self, Reply, Request};
 use crate::execution::Budget;
 use crate::meter::{Activity, Meter};
 use crate::run::{Ending, Run};
-use crate::runner::{Job, Notice, Order};
+use crate::runner::{Job, Notice, Order, Party};
 
 /// The first argument that makes the judge a launcher. The second is its scratch folder.
 pub const LAUNCHER_FLAG: &str = "--serve-as-launcher";
@@ -118,13 +118,13 @@ impl Supervisor {
         // Descriptors go missing on the way when this process may open no more.
         let Ok(fds) = fds.try_into() else { return Ok(Err(libc::EMFILE)) };
         let started = Instant::now();
-        let pid = match self.spawner.spawn(job, fds, resource_limits(&job.budget)) {
+        let pid = match self.spawner.spawn(job, &fds, resource_limits(&job.budget)) {
             Ok(pid) => pid,
             Err(cause) => return Ok(Err(cause.raw_os_error().unwrap_or(libc::EINVAL))),
         };
         let mut family = Family { pid, ..Family::default() };
         let mut meter = Meter::default();
-        let watched = self.watch(&mut family, &mut meter, job, started);
+        let watched = self.watch(&mut family, &mut meter, job, &fds, started);
         let wall = started.elapsed();
         let ended_at = wire::clock(rustix::time::ClockId::Monotonic);
         family.end();
@@ -146,7 +146,8 @@ impl Supervisor {
         &mut self,
         family: &mut Family,
         meter: &mut Meter,
-        &Job { ref budget, tell_busy, .. }: &Job,
+        &Job { ref budget, party, .. }: &Job,
+        [_, stdout, stderr]: &[OwnedFd; 3],
         started: Instant,
     ) -> io::Result<Ending> {
         let tick = budget.tick.max(system::SHORTEST_TICK);
@@ -170,7 +171,13 @@ impl Supervisor {
                 continue;
             }
             looked += passed;
-            let mut sample = system::sample(family.pid, budget.memory, tell_busy);
+            let tell_busy = party == Some(Party::Interactor);
+            // In a dialogue a full stdout can be a deadlock, and the judge accounts for itself.
+            let held_up = party.is_none() && (is_full(stdout) || is_full(stderr));
+            let mut sample = system::sample(family.pid, budget.memory, tell_busy || held_up);
+            if held_up && sample.activity == Activity::Waiting {
+                sample.activity = Activity::Runnable;
+            }
             sample.cpu += family.cpu;
             if tell_busy && sample.activity > Activity::Waiting {
                 wire::send(&self.socket, &Reply::Ok(Notice::Busy(passed)), &[])?;
@@ -181,6 +188,12 @@ impl Supervisor {
             }
         }
     }
+}
+
+/// Whether a write would block until the judge has read.
+fn is_full(pipe: &OwnedFd) -> bool {
+    let mut fds = [PollFd::new(pipe, PollFlags::OUT)];
+    wire::wait(&mut fds, Duration::ZERO).is_ok() && !wire::is_ready(&fds[0])
 }
 
 /// The most stack that this system lets a program have, if it sets a bound.
