@@ -154,6 +154,39 @@ fn the_interactors_time_is_not_the_solutions() {
     talk("4 1400", "read n; echo 8", "AC");
 }
 
+/// Judges a shell script against an interactor that takes 20 ms over each reply, and may take 1 s.
+fn ask_slow_interactor(first_thought: &str, script: &str) -> Outcome {
+    let contest = Contest::new();
+    let replies = "while read word; do sleep 0.02; echo no; done";
+    contest.case("t/1", "", "").write("judge.toml", "tool-time-limit = '1s'");
+    contest.script("i", &format!("sleep {first_thought}; {replies}")).script("s", script);
+    contest.judge(&[
+        "--tests",
+        "t",
+        "--command",
+        "./s",
+        "--interactor",
+        "i",
+        "--time-limit",
+        "500ms",
+    ])
+}
+
+#[test]
+fn a_solution_that_asks_a_slow_interactor_for_ever_is_tle() {
+    let outcome = ask_slow_interactor("0", "for i in $(seq 2000); do echo '?'; read reply; done");
+    outcome.gives("TLE");
+    if crate::zoo::LINUX {
+        outcome.says("still asking").says("tool-time-limit").never_says("flush");
+        assert_eq!(outcome.json()["results"][0]["reason"]["kind"], "asking");
+    }
+}
+
+#[test]
+fn a_slow_interactor_does_not_fail_a_solution_that_stops_asking() {
+    ask_slow_interactor("1.1", "for i in 1 2 3 4 5; do echo '?'; read reply; done").gives("AC");
+}
+
 #[test]
 fn an_interactor_that_crashes_is_je_and_what_it_writes_goes_to_the_checker() {
     let contest = Contest::new();

@@ -126,6 +126,8 @@ pub type SubjectResults<'a> = (&'a Subject, &'a [CaseResult]);
 pub enum Reason {
     Computing,
     Waiting,
+    /// Still asking an interactor that had used up its time limit.
+    Asking,
     Panic(Panic),
     /// `exception` is the type of an uncaught one.
     Exit {

@@ -12,7 +12,7 @@ use judge_model::Result;
 use crate::execution::Execution;
 use crate::launcher::{Launcher, PULSE, Running, broken};
 use crate::os::NativeRunner;
-use crate::run::{Ending, Run};
+use crate::run::{Ending, Limit, Run};
 use crate::runner::{Order, Party, Runner, Source};
 
 /// How long an interactor that has had the last word may idle, after the solution failed, before
@@ -74,7 +74,12 @@ pub fn converse(
     (interactor_launcher, interactor): (&mut Launcher, &Execution),
     accepts: impl Fn(Ending) -> bool,
 ) -> Result<Dialogue> {
-    let mut interactor = Side::start(interactor_launcher, interactor, Party::Interactor)?;
+    let mut allowance = Allowance { limit: interactor.budget.cpu, ..Allowance::default() };
+    // It must outlast a solution that asks for ever, or says nothing, so that one gets its TLE.
+    let mut lasting = interactor.clone();
+    lasting.budget.cpu += solution.budget.cpu * 4;
+    lasting.budget.wall = lasting.budget.cpu + solution.budget.wall * 2;
+    let mut interactor = Side::start(interactor_launcher, &lasting, Party::Interactor)?;
     let mut solution = Side::start(solution_launcher, solution, Party::Solution)?;
     let mut transcript = VecDeque::new();
     let mut relay = RelayClock::new();
@@ -110,6 +115,11 @@ pub fn converse(
                 other.inbox.extend(said);
                 relay.carried = true;
                 record(&mut transcript, party, said);
+                let is_reply =
+                    party == Party::Interactor && (answered_at.is_none() || !side.inbox.is_empty());
+                if is_reply && allowance.is_used_up_by_reply() {
+                    other.program.order(Order::Kill(Ending::Killed(Limit::Dialogue)))?;
+                }
                 answered_at = (party == Party::Interactor)
                     .then(|| answered_at.unwrap_or_else(NativeRunner::now));
             }
@@ -121,7 +131,8 @@ pub fn converse(
                 match side.program.hear()? {
                     None => side.hang_up(),
                     Some(busy) => {
-                        other.program.order(Order::Excuse(busy))?;
+                        other.program.order(Order::Excuse(busy.passed))?;
+                        allowance.spent = busy.spent;
                         idle_since = idle_since.map(|_| Instant::now());
                     }
                 }
@@ -190,6 +201,24 @@ fn record(transcript: &mut VecDeque<(Party, Vec<u8>)>, party: Party, bytes: &[u8
     }
     if transcript.len() > TURNS {
         transcript.pop_front();
+    }
+}
+
+/// The time that an interactor may spend on replies. Its slowest is left out: one long wait is
+/// the interactor's doing, and only many are the solution's.
+#[derive(Default)]
+struct Allowance {
+    limit: Duration,
+    spent: Duration,
+    at_last_reply: Duration,
+    slowest: Duration,
+}
+
+impl Allowance {
+    fn is_used_up_by_reply(&mut self) -> bool {
+        self.slowest = self.slowest.max(self.spent - self.at_last_reply);
+        self.at_last_reply = self.spent;
+        self.spent - self.slowest > self.limit
     }
 }
 

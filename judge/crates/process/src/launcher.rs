@@ -13,7 +13,7 @@ use crate::cancel::Cancel;
 use crate::execution::{Execution, Stdin, Stdout};
 use crate::os::{NULL_DEVICE, NativeRunner};
 use crate::run::{Ending, Limit, Run, Stderr};
-use crate::runner::{Job, Notice, Order, Party, Pipes, Runner, Source};
+use crate::runner::{Busy, Job, Notice, Order, Party, Pipes, Runner, Source};
 
 /// How soon a cancellation is noticed.
 pub const PULSE: Duration = Duration::from_millis(25);
@@ -202,13 +202,13 @@ impl Running<'_> {
         self.launcher.runner.order(order)
     }
 
-    /// Takes a notice, and returns for how long the program has been busy unless it has ended.
-    pub fn hear(&mut self) -> Result<Option<Duration>> {
+    /// Takes a notice. `None` says that the program has ended.
+    pub fn hear(&mut self) -> Result<Option<Busy>> {
         self.alive = false;
         match self.launcher.runner.hear()? {
-            Notice::Busy(time) => {
+            Notice::Busy(busy) => {
                 self.alive = true;
-                return Ok(Some(time));
+                return Ok(Some(busy));
             }
             Notice::Ended(run) => self.run = Some(run),
         }

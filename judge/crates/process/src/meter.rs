@@ -45,6 +45,7 @@ pub struct Meter {
     pub memory: Bytes,
     last_together: Bytes,
     pub stack: Bytes,
+    pub asleep: Duration,
     runnable: Duration,
     pub starved: Duration,
     pub excused: Duration,
@@ -52,8 +53,10 @@ pub struct Meter {
 
 impl Meter {
     pub fn add(&mut self, sample: &Sample, passed: Duration) {
-        if sample.activity == Activity::Runnable {
-            self.runnable += passed;
+        match sample.activity {
+            Activity::Runnable => self.runnable += passed,
+            Activity::Napping => self.asleep += passed,
+            Activity::Waiting => {}
         }
         self.own_cpu.extend(sample.own_cpu.iter().copied());
         self.cpu = self.cpu.max(sample.cpu).max(self.own_cpu.values().sum());

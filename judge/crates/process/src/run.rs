@@ -29,6 +29,8 @@ impl Ending {
 pub enum Limit {
     Cpu,
     Wall,
+    /// It went on asking an interactor that had used up its own time limit.
+    Dialogue,
     Memory,
     Output,
 }
@@ -40,6 +42,9 @@ impl fmt::Display for Ending {
             Self::Exited(status) => write!(f, "exited with status {status}"),
             Self::Signalled(signal) => write!(f, "died of {}", os::describe_signal(signal)),
             Self::Killed(Limit::Cpu | Limit::Wall) => f.write_str("ran past its time limit"),
+            Self::Killed(Limit::Dialogue) => {
+                f.write_str("kept asking past the interactor's time limit")
+            }
             Self::Killed(Limit::Memory) => f.write_str("went over its memory limit"),
             Self::Killed(Limit::Output) => f.write_str("went over its output limit"),
             Self::Dismissed => f.write_str("was stopped"),

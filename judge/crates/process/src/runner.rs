@@ -84,7 +84,15 @@ pub enum Order {
 
 #[derive(Serialize, Deserialize)]
 pub enum Notice {
-    /// For this long an interactor was working, not waiting for input.
-    Busy(Duration),
+    Busy(Busy),
     Ended(Run),
+}
+
+/// An interactor was seen working, not waiting for input.
+#[derive(Serialize, Deserialize)]
+pub struct Busy {
+    /// The time since the last look.
+    pub passed: Duration,
+    /// All its CPU time and sleep so far, which a busy machine does not lengthen.
+    pub spent: Duration,
 }

@@ -192,7 +192,7 @@ impl<'a> Worker<'a> {
     }
 
     fn interact(&mut self, pass: &Pass, interactor: &Program) -> Result<Seen> {
-        let (protocol, mut interactor) = (pass.call.protocol, pass.call.execution(interactor));
+        let (protocol, interactor) = (pass.call.protocol, pass.call.execution(interactor));
         TestFile::empty(pass.call.output)?;
         let solution = match &pass.setup.solver {
             Solver::Program(solution) => pass.execution(solution),
@@ -202,9 +202,6 @@ impl<'a> Worker<'a> {
             }
         };
         let mut partner = self.pool.launcher(&self.launcher.cancel)?;
-        // It must outlast a solution that asks for ever, or says nothing, so that one gets its TLE.
-        interactor.budget.cpu += solution.budget.cpu * 4;
-        interactor.budget.wall = interactor.budget.cpu + solution.budget.wall * 2;
         // From 7 up, a testlib interactor's status goes with a score.
         let scores = protocol == Protocol::Testlib && pass.setup.problem.scoring.is_some();
         let accepts = |ending| {

@@ -1,12 +1,11 @@
 //! Guards against a TLE that is the machine's fault, and repeats runs when asked to.
 
-use judge_model::Result;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use judge_load::Digest;
-use judge_model::{Case, CaseResult, Spread, Verdict};
+use judge_model::{Case, CaseResult, Reason, Result, Spread, Verdict};
 
 use super::case::{Worker, trouble};
 use super::reasons;
@@ -19,7 +18,8 @@ impl Worker<'_> {
         let (pool, slot) = (self.pool, self.pool.slots().take(1));
         let result = undisturbed(self, setup, case)?;
         drop(slot);
-        if result.verdict != Verdict::TimeLimit {
+        // A busy machine does not use up an interactor's time, which is its CPU time and sleep.
+        if result.verdict != Verdict::TimeLimit || result.reason == Some(Reason::Asking) {
             return Ok(result);
         }
         // A cold start, or a neighbour on the same core, can slow a run a long way. One TLE that

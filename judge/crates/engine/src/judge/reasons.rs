@@ -1,9 +1,8 @@
 //! Puts into words why a run failed, or why a pass is not to be trusted.
 
-use judge_model::{Panic, Reason, text};
 use std::time::Duration;
 
-use judge_model::{Bytes, CaseResult, Limits, Time, Verdict};
+use judge_model::{Bytes, CaseResult, Limits, Panic, Reason, Time, Verdict, text};
 use judge_process::{Ending, Limit, Run};
 
 /// A pass that uses more than this share of a limit could fail on another machine.
@@ -11,6 +10,7 @@ const NEAR: f64 = 0.8;
 
 pub fn reason(verdict: Verdict, run: &Run, limits: &Limits) -> Option<Reason> {
     match (verdict, run.ending) {
+        (Verdict::TimeLimit, Ending::Killed(Limit::Dialogue)) => Some(Reason::Asking),
         (Verdict::TimeLimit, _) if is_waiting(run, limits) => Some(Reason::Waiting),
         (Verdict::TimeLimit, _) => Some(Reason::Computing),
         (Verdict::RuntimeError, Ending::Signalled(signal)) => Some(Reason::Signal { signal }),
@@ -36,6 +36,9 @@ pub fn headline(
     let stopped = if matches!(run.ending, Ending::Killed(_)) { " when it was stopped" } else { "" };
     let (cpu, wall) = (Time(run.cpu), Time(run.wall));
     match verdict {
+        Verdict::TimeLimit if run.ending == Ending::Killed(Limit::Dialogue) => {
+            format!("still asking after {wall}, when the interactor had used up its own time limit")
+        }
         Verdict::TimeLimit if is_waiting(run, limits) => format!(
             "waiting, not computing: {wall} had passed with {cpu} of CPU time{stopped}; the wall limit is {}",
             Time(limits.wall())
@@ -74,6 +77,9 @@ pub fn hint(verdict: Verdict, run: &Run, limits: &Limits, interactive: bool) -> 
         ));
     }
     let hint = match verdict {
+        Verdict::TimeLimit if run.ending == Ending::Killed(Limit::Dialogue) => {
+            "it may be asking for ever; if the interactor is just slow, raise `tool-time-limit`"
+        }
         Verdict::TimeLimit if is_waiting(run, limits) && interactive => {
             "both sides seem to be waiting; flush the output after each line"
         }

@@ -26,7 +26,7 @@ pub fn decide(
 /// brief peak falls between two looks.
 pub fn fault(run: &Run, limits: &Limits, output_limit: Bytes) -> Option<Verdict> {
     Some(match run.ending {
-        Ending::Killed(Limit::Cpu | Limit::Wall) => Verdict::TimeLimit,
+        Ending::Killed(Limit::Cpu | Limit::Wall | Limit::Dialogue) => Verdict::TimeLimit,
         Ending::Killed(Limit::Memory) => Verdict::MemoryLimit,
         Ending::Killed(Limit::Output) => Verdict::OutputLimit,
         _ if run.printed > output_limit => Verdict::OutputLimit,

@@ -21,7 +21,7 @@ use super::wire::{self, Reply, Request};
 use crate::execution::Budget;
 use crate::meter::{Activity, Meter};
 use crate::run::{Ending, Run};
-use crate::runner::{Job, Notice, Order, Party};
+use crate::runner::{Busy, Job, Notice, Order, Party};
 
 /// The first argument that makes the judge a launcher. The second is its scratch folder.
 pub const LAUNCHER_FLAG: &str = "--serve-as-launcher";
@@ -179,10 +179,11 @@ impl Supervisor {
                 sample.activity = Activity::Runnable;
             }
             sample.cpu += family.cpu;
-            if tell_busy && sample.activity > Activity::Waiting {
-                wire::send(&self.socket, &Reply::Ok(Notice::Busy(passed)), &[])?;
-            }
             meter.add(&sample, passed);
+            if tell_busy && sample.activity > Activity::Waiting {
+                let busy = Busy { passed, spent: meter.cpu + meter.asleep };
+                wire::send(&self.socket, &Reply::Ok(Notice::Busy(busy)), &[])?;
+            }
             if let Some(limit) = meter.broken(budget, looked - started) {
                 return Ok(Ending::Killed(limit));
             }
