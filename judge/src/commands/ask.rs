@@ -14,7 +14,8 @@ pub fn confirm(question: &str) -> Result<bool> {
     report::note(question);
     // A caught Ctrl-C does not end a read, so another thread waits for the reply.
     let (sender, replies) = mpsc::channel();
-    std::thread::spawn(move || sender.send(io::stdin().lines().next()));
+    let reader = std::thread::Builder::new().spawn(move || sender.send(io::stdin().lines().next()));
+    reader.map_err(|cause| judge_model::Error::system("start a thread", cause))?;
     loop {
         Cancel::default().check()?;
         match replies.recv_timeout(Duration::from_millis(20)) {

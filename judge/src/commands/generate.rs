@@ -8,7 +8,7 @@ use judge_engine::plan::Request;
 use judge_engine::tools;
 use judge_load::Workspace;
 use judge_load::store::{CaseFolder, Data, Name, Saved};
-use judge_model::{Error, FileContext, Result, Status};
+use judge_model::{Error, Result, Status};
 
 use super::engine::Engine;
 use super::flags::ToolFlags;
@@ -42,7 +42,7 @@ pub fn main(args: &Args) -> Result<Status> {
     let generator = tools.generator.as_ref().ok_or_else(|| tools::no_generator(problem))?;
 
     // All is made before any is saved, so that a failing tool leaves nothing behind.
-    let scratch = tempfile::tempdir().on("make a folder in", &std::env::temp_dir())?;
+    let scratch = judge_process::Scratch::new()?;
     let bar = ProgressBar::new(args.count.get().into()).with_finish(ProgressFinish::AndClear);
     let counted = &|_| bar.inc(1);
     let (range, folder) = (args.seed..=last, scratch.path());

@@ -29,7 +29,7 @@ pub fn main(args: &Args) -> Result<Status> {
     let folder = if path.metadata().on("read", path)?.is_dir() {
         path
     } else if archive::is_archive(path) {
-        unpacked = tempfile::tempdir().on("make a folder in", &std::env::temp_dir())?;
+        unpacked = judge_process::Scratch::new()?;
         archive::extract(path, unpacked.path())?;
         unpacked.path()
     } else {

@@ -35,7 +35,7 @@ pub fn main(args: &Args) -> Result<Status> {
     let unshared =
         |error: &Error| report::warn(&format!("`submit` cannot share this port: {error}"));
     let outbox = Outbox::open(port).inspect_err(unshared).ok();
-    server.start(move |connection| serve(connection, &sender, outbox.as_ref()));
+    server.start(move |connection| serve(connection, &sender, outbox.as_ref()))?;
     report::print(&format!(
         "Listening on localhost:{port}. Open a problem or a contest, and click Competitive \
          Companion's plus. Ctrl-C stops.\n"

@@ -119,3 +119,29 @@ fn a_closed_pipe_is_quiet_and_the_exit_status_stays_true() {
         Outcome::of(contest.command(&["--tests", "t", "--command", "echo no"]).stdout(writer));
     assert_eq!((outcome.status, outcome.stderr.as_str()), (Some(1), ""));
 }
+
+#[test]
+fn the_next_run_removes_scratch_folders_that_were_left_and_none_that_are_in_use() {
+    let contest = cases(&[""]);
+    contest.write("pids", "").script("s", "echo $PPID >> pids; echo $$ >> pids; exec sleep 40");
+    let folders = || std::fs::read_dir(contest.scratch()).unwrap().count();
+    std::fs::create_dir(contest.scratch().join("judge-of-the-user")).unwrap();
+
+    let mut judge = contest.command(&["--tests", "t", "--command", "./s", "--time-limit", "20s"]);
+    let mut killed = judge.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    wait_until("the solution runs", || announced(&contest).len() == 2);
+    let another_run = || contest.judge(&["--tests", "t", "--command", "echo ok"]);
+    let in_use = folders();
+    another_run().gives("AC");
+    assert_eq!(folders(), in_use);
+
+    // Stopped first, so that it cannot tidy up after its launcher.
+    send(libc::SIGSTOP, &killed);
+    Outcome::of(contest.program("sh").args(["-c", "kill -9 $(cat pids)"]));
+    killed.kill().unwrap();
+    killed.wait().unwrap();
+    assert!(folders() > 1);
+    another_run().gives("AC");
+    wait_until("only the user's folder is left", || folders() == 1);
+    assert!(contest.scratch().join("judge-of-the-user").exists());
+}

@@ -120,3 +120,52 @@ fn a_stack_that_the_system_holds_down_is_named() {
         .exits(1)
         .says("`ulimit -Hs` holds the stack to 8 MiB");
 }
+
+#[test]
+fn an_empty_tmpdir_counts_as_none() {
+    let contest = cases(&[""]);
+    contest.write("a.rs", "fn main() { println!(\"ok\") }");
+    let mut judge = contest.command(&["--tests", "t", "--solution", "a.rs", "--format=json"]);
+    Outcome::of(judge.env("TMPDIR", "")).gives("AC");
+}
+
+#[test]
+fn a_compiler_that_could_not_fork_is_no_compile_error() {
+    let contest = Contest::new();
+    contest.case("t/1", "", "").write("a.x", "");
+    let build = format!("\"{}\" {{main}}", contest.path("compiler").display());
+    let row = format!("[languages.x]\nextensions = ['x']\nbuild = '{build}'\nrun = '{{program}}'");
+    contest.write("judge.toml", row);
+    for said in [
+        "cc: fatal error: cannot execute cc1: vfork: Resource temporarily unavailable",
+        "java.lang.OutOfMemoryError: unable to create native thread",
+        "sh: 1: Cannot fork",
+    ] {
+        contest.script("compiler", &format!("echo '{said}' >&2; exit 1"));
+        contest.judge(&["--tests", "t", "--solution", "a.x"]).gives("JE").says("ulimit -u");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_judge_that_may_start_nothing_names_the_limit() {
+    use std::os::unix::process::CommandExt;
+
+    if !crate::fixture::installed("prlimit") {
+        return;
+    }
+    let contest = cases(&[""]);
+    // The limit does not bind root, and another user may not reach the judge where it was built.
+    let is_root = rustix::process::getuid().is_root();
+    Outcome::of(contest.program("cp").args([JUDGE, "judge"])).exits(0);
+    Outcome::of(contest.program("chmod").args(["-R", "a+rwX", ".."])).exits(0);
+    contest.write("a.c", "int main() {}");
+    for solution in [["--command", "echo ok"], ["--solution", "a.c"]] {
+        let mut judge = contest.program("prlimit");
+        judge.args(["--nproc=1", "./judge", "--tests", "t"]).args(solution);
+        if is_root {
+            judge.uid(65534).gid(65534);
+        }
+        Outcome::of(&mut judge).exits(2).says("ulimit -u").never_says("panicked");
+    }
+}

@@ -27,9 +27,8 @@ use draft::Draft;
 
 pub use draft::Unbundled;
 use judge_model::{Error, Libraries, OnlineJudge, Program, Result, RustEdition, Source};
-use judge_process::{BuildFailure, Cancel};
+use judge_process::{BuildFailure, Cancel, Scratch};
 use package::{CargoPackage, Dependency};
-use tempfile::TempDir;
 use toolchain::Toolchain;
 
 /// What the bundler needs of whoever builds the workspace.
@@ -45,7 +44,7 @@ pub struct Bundle {
     pub edition: RustEdition,
     /// That very text, built with the online judge's flags. It can run for as long as the bundle lives.
     pub program: Program,
-    _folder: TempDir,
+    _folder: Scratch,
 }
 
 /// Bundles `solution`, a binary of the workspace or a loose Rust file, for `judge`.
@@ -88,9 +87,7 @@ fn make(
     flags.extend(judge.flags.iter().map(OsString::from));
     flags.extend(extern_flags(&offered, solution, workspace)?);
 
-    let scratch = std::path::absolute(std::env::temp_dir())
-        .and_then(|parent| tempfile::Builder::new().prefix("judge-bundle-").tempdir_in(parent))
-        .map_err(|cause| Error::system("make a scratch folder", cause))?;
+    let scratch = Scratch::new()?;
     let mut was_rejected = false;
     let finished = draft.finish(judge, edition, |text| {
         let compiled = toolchain.compile(text, &flags, scratch.path(), &package.folder)?;

@@ -27,6 +27,14 @@ impl BuildFailure {
             "File size limit exceeded",
             "error: linker `",
             "Killed signal terminated program",
+            // No process or thread could be started, in the words of libc, Go, sh and the JVM.
+            "Resource temporarily unavailable",
+            "resource temporarily unavailable",
+            "Cannot allocate memory",
+            "failed to create new OS thread",
+            "Cannot fork",
+            "unable to create native thread",
+            "pthread_create failed",
         ];
         // Quoted source lines hold a bar, and may hold any of these words.
         let said = |line: &&str| {
@@ -35,7 +43,7 @@ impl BuildFailure {
         match message.lines().find(said) {
             Some(line) => Self::Trouble(
                 Error::new(format!("the compiler could not work: {}", escape(line.trim())))
-                    .help("the source is not at fault; check disk space, limits and the linker"),
+                    .help("the source is not at fault; check disk space, `ulimit -u` and other limits, and the linker"),
             ),
             None => Self::Rejected(shorten(message)),
         }

@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use judge_model::text::shown;
 use judge_model::{Bytes, Error, FileContext, Result};
-use tempfile::TempDir;
 
 use crate::cancel::Cancel;
 use crate::execution::{Execution, Stdin, Stdout};
 use crate::os::{NULL_DEVICE, NativeRunner};
 use crate::run::{Ending, Limit, Run, Stderr};
 use crate::runner::{Busy, Job, Notice, Order, Party, Pipes, Runner, Source};
+use crate::scratch::Scratch;
 
 /// How soon a cancellation is noticed.
 pub const PULSE: Duration = Duration::from_millis(25);
@@ -25,7 +25,7 @@ const HEAD_START: Duration = Duration::from_millis(2);
 /// Runs one program at a time. Dropping it kills whatever it runs and removes its scratch files.
 pub struct Launcher {
     runner: NativeRunner,
-    scratch: TempDir,
+    scratch: Scratch,
     folder: PathBuf,
     buffer: Vec<u8>,
     /// The last run's output fitted in the pipe, so the next one's is likely to.
@@ -44,16 +44,10 @@ impl Launcher {
     }
 
     fn create(cancel: &Cancel, measured: bool) -> Result<Self> {
-        let temporary = std::path::absolute(std::env::temp_dir())
-            .map_err(|cause| Error::system("start a launcher", cause))?;
-        let scratch =
-            tempfile::Builder::new().prefix("judge-").tempdir_in(&temporary).map_err(|cause| {
-                Error::system(format_args!("make a scratch folder in {}", shown(&temporary)), cause)
-                    .help("set TMPDIR to a folder that you can write to and that has free space")
-            })?;
+        let scratch = Scratch::new()?;
         let folder = scratch.path().join("run");
         fs::create_dir(&folder).on("create", &folder)?;
-        let runner = NativeRunner::new(scratch.path(), measured)?;
+        let runner = NativeRunner::new(scratch.outer(), measured)?;
         let (buffer, cancel) = (vec![0; CHUNK], cancel.clone());
         Ok(Self { runner, scratch, folder, buffer, terse: false, cancel })
     }

@@ -16,6 +16,7 @@ mod meter;
 mod paths;
 mod run;
 mod runner;
+mod scratch;
 
 #[cfg_attr(unix, path = "unix/mod.rs")]
 mod os;
@@ -33,3 +34,4 @@ pub use os::{
 pub use paths::{cache_folder, locate};
 pub use run::{Ending, Limit, Run, Stderr};
 pub use runner::Party;
+pub use scratch::Scratch;

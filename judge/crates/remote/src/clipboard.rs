@@ -49,11 +49,12 @@ fn run(tool: &str, arguments: &[&str], text: &str) -> Option<()> {
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
     let mut child = command.spawn().ok()?;
     let mut stdin = child.stdin.take()?;
-    thread::spawn(move || stdin.write_all(&bytes));
+    // If this fails, the tool gets an empty input, which is no copy.
+    let writer = thread::Builder::new().spawn(move || stdin.write_all(&bytes));
     let deadline = Instant::now() + TIMEOUT;
     while Instant::now() < deadline && !judge_process::interrupted() {
         if let Some(status) = child.try_wait().ok()? {
-            return status.success().then_some(());
+            return (status.success() && writer.is_ok()).then_some(());
         }
         thread::sleep(Duration::from_millis(5));
     }

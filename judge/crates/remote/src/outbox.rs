@@ -166,7 +166,7 @@ fn serve(port: u16) -> Result<Option<u16>> {
         }
         Ok(None) => {}
         Err(refusal) => connection.refuse(&refusal),
-    });
+    })?;
     Ok(Some(port))
 }
 

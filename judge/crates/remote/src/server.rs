@@ -187,11 +187,14 @@ impl Server {
     }
 
     /// Serves until the process ends, each client on a thread of its own.
-    pub fn start(self, serve: impl Fn(&mut Connection) + Send + Sync + 'static) {
+    pub fn start(
+        self,
+        serve: impl Fn(&mut Connection) + Send + Sync + 'static,
+    ) -> judge_model::Result<()> {
         let serve = Arc::new(serve);
         for listener in self.listeners {
             let serve = Arc::clone(&serve);
-            thread::spawn(move || {
+            let accept = move || {
                 for stream in listener.incoming() {
                     let Ok(stream) = stream else {
                         // Out of file descriptors, until some client is done.
@@ -209,7 +212,10 @@ impl Server {
                         connection.close();
                     });
                 }
-            });
+            };
+            let started = thread::Builder::new().spawn(accept);
+            started.map_err(|cause| judge_model::Error::system("start a thread", cause))?;
         }
+        Ok(())
     }
 }

@@ -61,7 +61,12 @@ impl Transport {
         let (sender, replies) = mpsc::channel();
         let watched = Arc::clone(&touched);
         // A caught Ctrl-C does not end a read, so another thread waits for the reply.
-        std::thread::spawn(move || _ = sender.send(call(&agent, &url, &headers, form, watched)));
+        let caller = move || _ = sender.send(call(&agent, &url, &headers, form, watched));
+        std::thread::Builder::new().spawn(caller).map_err(|cause| NoReply {
+            cause: format!("cannot start a thread: {cause}"),
+            may_have_sent: false,
+            is_untrusted: false,
+        })?;
         loop {
             let cause = match replies.recv_timeout(Duration::from_millis(20)) {
                 Ok(Ok(reply)) => return Ok(reply),

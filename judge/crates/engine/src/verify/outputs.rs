@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::Instant;
 
 use judge_model::{
-    Case, Error, FileContext, Finding, Probe, Reaction, Result, Severity, Topic, Verification,
+    Case, FileContext, Finding, Probe, Reaction, Result, Severity, Topic, Verification,
 };
 
 use crate::context::Context;
@@ -29,7 +29,7 @@ pub fn inspect(
     if !has_tool && problem.probes.is_empty() {
         return Ok(());
     }
-    let folder = tempfile::tempdir().map_err(|cause| Error::system("make a folder", cause))?;
+    let folder = judge_process::Scratch::new()?;
     let [nothing, garbage] = ["nothing", "garbage"].map(|name| folder.path().join(name));
     fs::write(&nothing, "").and(fs::write(&garbage, GARBAGE)).on("write to", folder.path())?;
     let tools = context.build(&judge::targets(problem, None))?;

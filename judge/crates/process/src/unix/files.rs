@@ -9,8 +9,14 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 pub const NULL_DEVICE: &str = "/dev/null";
+pub const TEMPORARY_FOLDER: &str = "/tmp";
 /// Runs a script that names no interpreter.
 pub const SHELL: &str = "/bin/sh";
+
+/// Fit to be part of a file's name.
+pub fn host_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().replace('/', "-")
+}
 
 pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
