@@ -7,6 +7,7 @@ mod add;
 mod building;
 mod bundle;
 mod checkers;
+mod environment;
 mod events;
 mod explanations;
 mod files;

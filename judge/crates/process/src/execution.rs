@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub struct Execution {
     /// The executable's absolute path, then its arguments.
     pub words: Vec<OsString>,
-    /// Variables to add to the judge's own.
+    /// Variables to add to those that every program gets.
     pub env: Vec<(OsString, OsString)>,
     /// `None` is the launcher's scratch folder, which is emptied after the run.
     pub folder: Option<PathBuf>,

@@ -10,6 +10,7 @@ compile_error!("judge needs a Unix system: on Windows, build and run it inside W
 mod cancel;
 mod compiler;
 mod dialogue;
+mod environment;
 mod execution;
 mod launcher;
 mod meter;

@@ -15,6 +15,7 @@ use crate::run::{Ending, Run};
 /// Dropping a runner, or the judge's death by any cause, ends all that it started.
 pub trait Runner: Sized {
     /// `scratch` is to be removed if the judge dies. Memory need be exact only if `measured`.
+    /// Programs get the variables that `environment::fix` leaves.
     fn new(scratch: &Path, measured: bool) -> Result<Self>;
 
     /// Starts a program, which is killed if it breaks its budget. With no file, stdin is a pipe.

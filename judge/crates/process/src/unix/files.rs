@@ -9,6 +9,8 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 pub const NULL_DEVICE: &str = "/dev/null";
+/// UTF-8, with messages in English. macOS may have no C.UTF-8.
+pub const LOCALE: &str = if cfg!(target_vendor = "apple") { "en_US.UTF-8" } else { "C.UTF-8" };
 pub const TEMPORARY_FOLDER: &str = "/tmp";
 /// Runs a script that names no interpreter.
 pub const SHELL: &str = "/bin/sh";

@@ -21,6 +21,7 @@ use rustix::time::ClockId;
 use super::supervisor::{LAUNCHER_FLAG, UNMEASURED_FLAG};
 use super::system;
 use super::wire::{self, Reply, Request};
+use crate::environment;
 use crate::runner::{Job, Notice, Order, Pipes, Runner, Source};
 
 pub struct UnixRunner {
@@ -36,14 +37,11 @@ impl Runner for UnixRunner {
     fn new(scratch: &Path, measured: bool) -> Result<Self> {
         let start = || {
             let (socket, theirs) = UnixStream::pair()?;
-            let process = Command::new(system::own_executable()?)
+            let process = environment::fix(&mut Command::new(system::own_executable()?))
                 .arg0("judge")
                 .arg(LAUNCHER_FLAG)
                 .arg(scratch)
                 .args((!measured).then_some(UNMEASURED_FLAG))
-                // A backtrace adds tens of MiB and ms to a panic, and could turn RE into MLE.
-                .env_remove("RUST_BACKTRACE")
-                .env_remove("RUST_LIB_BACKTRACE")
                 .stdin(OwnedFd::from(theirs))
                 .stdout(Stdio::null())
                 .stderr(Stdio::null())
