@@ -13,7 +13,7 @@ use crate::execution::Execution;
 use crate::launcher::{Launcher, PULSE, Running, broken};
 use crate::os::NativeRunner;
 use crate::run::{Ending, Limit, Run};
-use crate::runner::{Order, Party, Runner, Source};
+use crate::runner::{Input, Order, Party, Runner, Source};
 
 /// How long an interactor that has had the last word may idle, after the solution failed, before
 /// it is taken to be waiting for more.
@@ -38,7 +38,7 @@ struct Side<'a> {
 
 impl<'a> Side<'a> {
     fn start(launcher: &'a mut Launcher, execution: &'a Execution, party: Party) -> Result<Self> {
-        let program = launcher.start(execution, None, Some(party))?;
+        let program = launcher.start(execution, Input::Pipe, Some(party))?;
         Ok(Self { program, inbox: VecDeque::new() })
     }
 
@@ -68,7 +68,8 @@ impl<'a> Side<'a> {
     }
 }
 
-/// `accepts` says whether the interactor's ending lets the solution run on.
+/// Each side's stdin and stdout lead to the other, whatever its execution says. `accepts` says
+/// whether the interactor's ending lets the solution run on.
 pub fn converse(
     (solution_launcher, solution): (&mut Launcher, &Execution),
     (interactor_launcher, interactor): (&mut Launcher, &Execution),

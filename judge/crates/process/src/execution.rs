@@ -31,6 +31,8 @@ pub enum Stdin {
     Empty,
     /// A regular file, byte for byte.
     File(PathBuf),
+    /// The judge's own, which may be a terminal.
+    Inherited,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -40,12 +42,15 @@ pub enum Stdout {
     Sink,
     /// Written to this file, which is replaced.
     File(PathBuf),
+    /// The judge's own, and so is stderr. Neither is then counted, limited or kept.
+    Inherited,
 }
 
 /// The points at which a run is killed.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Budget {
     pub cpu: Duration,
+    /// `Duration::MAX` is no limit.
     pub wall: Duration,
     pub memory: Bytes,
     pub output: Bytes,

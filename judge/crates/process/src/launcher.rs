@@ -12,7 +12,7 @@ use crate::cancel::Cancel;
 use crate::execution::{Execution, Stdin, Stdout};
 use crate::os::{NULL_DEVICE, NativeRunner};
 use crate::run::{Ending, Limit, Run, Stderr};
-use crate::runner::{Busy, Job, Notice, Order, Party, Pipes, Runner, Source};
+use crate::runner::{Busy, Input, Job, Notice, Order, Party, Pipes, Runner, Source};
 use crate::scratch::Scratch;
 
 /// How soon a cancellation is noticed.
@@ -78,33 +78,32 @@ impl Launcher {
         execution: &Execution,
         sink: &mut dyn FnMut(&[u8]) -> Result<()>,
     ) -> Result<Run> {
+        let open = |path: &Path| File::open(path).map(Input::File).on("read", path);
         let stdin = match &execution.stdin {
-            Stdin::Empty => File::open(NULL_DEVICE).on("open", NULL_DEVICE.as_ref())?,
+            Stdin::Empty => open(NULL_DEVICE.as_ref())?,
+            Stdin::Inherited => Input::Inherited,
             // Opening a named pipe would wait for ever.
-            Stdin::File(path) if path.metadata().on("read", path)?.is_file() => {
-                File::open(path).on("read", path)?
-            }
+            Stdin::File(path) if path.metadata().on("read", path)?.is_file() => open(path)?,
             Stdin::File(path) => {
                 return Err(Error::new(format!("{} is not a regular file", shown(path))));
             }
         };
         let sink: &mut dyn FnMut(&[u8]) -> Result<()> = match &execution.stdout {
-            Stdout::Sink => sink,
+            Stdout::Sink | Stdout::Inherited => sink,
             Stdout::File(path) => {
                 let mut file = File::create(path).on("write", path)?;
                 &mut move |bytes| file.write_all(bytes).on("write", path)
             }
         };
-        let mut running = self.start(execution, Some(stdin), None)?;
+        let mut running = self.start(execution, stdin, None)?;
         running.drain(sink)?;
         running.finish()
     }
 
-    /// With no file, stdin is a pipe.
     pub(crate) fn start<'a>(
         &'a mut self,
         execution: &'a Execution,
-        stdin: Option<File>,
+        stdin: Input,
         party: Option<Party>,
     ) -> Result<Running<'a>> {
         self.cancel.check()?;
@@ -115,10 +114,11 @@ impl Launcher {
             budget: execution.budget,
             party,
         };
+        let inherit_output = party.is_none() && matches!(execution.stdout, Stdout::Inherited);
         let mut attached = execution.attached_files.iter();
         let pipes = attached
             .try_for_each(|folder| self.attach_files(execution, folder))
-            .and_then(|()| self.runner.start(job, stdin))
+            .and_then(|()| self.runner.start(job, stdin, inherit_output))
             .inspect_err(|_| self.empty_folder())?;
         let (printed, stderr) = Default::default();
         Ok(Running { launcher: self, execution, pipes, printed, stderr, run: None, alive: true })

@@ -73,7 +73,7 @@ impl Meter {
             Some(Limit::Memory)
         } else if self.cpu > budget.cpu {
             Some(Limit::Cpu)
-        } else if wall > (budget.wall + self.starved).min(budget.wall * PATIENCE) {
+        } else if wall.saturating_sub(self.starved) > budget.wall || wall / PATIENCE > budget.wall {
             Some(Limit::Wall)
         } else {
             None

@@ -18,8 +18,9 @@ pub trait Runner: Sized {
     /// Programs get the variables that `environment::fix` leaves.
     fn new(scratch: &Path, measured: bool) -> Result<Self>;
 
-    /// Starts a program, which is killed if it breaks its budget. With no file, stdin is a pipe.
-    fn start(&mut self, job: Job, stdin: Option<File>) -> Result<Pipes>;
+    /// Starts a program, which is killed if it breaks its budget. With `inherit_output` it gets
+    /// the judge's stdout and stderr, and nothing comes through those pipes.
+    fn start(&mut self, job: Job, stdin: Input, inherit_output: bool) -> Result<Pipes>;
 
     /// Ignored if the run has ended.
     fn order(&self, order: Order) -> Result<()>;
@@ -59,6 +60,12 @@ pub struct Job {
 pub enum Party {
     Solution,
     Interactor,
+}
+
+pub enum Input {
+    File(File),
+    Pipe,
+    Inherited,
 }
 
 /// The judge's ends of a program's streams. They never break or reach their end, even once the

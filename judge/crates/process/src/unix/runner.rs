@@ -4,7 +4,6 @@
 //! watches them. The judge's own memory therefore never shows in a measurement, and when the judge
 //! dies, however it dies, the socket closes and the launcher kills what it started.
 
-use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -19,10 +18,10 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::time::ClockId;
 
 use super::supervisor::{LAUNCHER_FLAG, UNMEASURED_FLAG};
-use super::system;
 use super::wire::{self, Reply, Request};
+use super::{signals, system};
 use crate::environment;
-use crate::runner::{Job, Notice, Order, Pipes, Runner, Source};
+use crate::runner::{Input, Job, Notice, Order, Pipes, Runner, Source};
 
 pub struct UnixRunner {
     socket: UnixStream,
@@ -51,17 +50,25 @@ impl Runner for UnixRunner {
         start().map_err(|cause: io::Error| Error::system("start a launcher", cause))
     }
 
-    fn start(&mut self, job: Job, file: Option<File>) -> Result<Pipes> {
+    fn start(&mut self, job: Job, source: Input, inherit_output: bool) -> Result<Pipes> {
         self.held = None;
         self.program = job.words.first().map(PathBuf::from).unwrap_or_default();
         let pipe = || io::pipe().map_err(|cause| Error::system("make a pipe", cause));
         let ((stdout, output), (stderr, errors)) = (pipe()?, pipe()?);
-        let (input, stdin) = file.is_none().then(pipe).transpose()?.unzip();
-        if let Some(stdin) = &stdin {
+        let (input, stdin) = matches!(source, Input::Pipe).then(pipe).transpose()?.unzip();
+        let own = (io::stdin(), io::stdout(), io::stderr());
+        let mut fds = [own.0.as_fd(), own.1.as_fd(), own.2.as_fd()];
+        if let Some((input, stdin)) = input.as_ref().zip(stdin.as_ref()) {
             rustix::io::ioctl_fionbio(stdin, true).map_err(lost)?;
+            fds[0] = input.as_fd();
+        } else if let Input::File(file) = &source {
+            fds[0] = file.as_fd();
+        } else {
+            signals::pass_on_pauses(self.process.id());
         }
-        let first = file.iter().map(AsFd::as_fd).chain(input.iter().map(AsFd::as_fd));
-        let fds: Vec<_> = first.chain([output.as_fd(), errors.as_fd()]).collect();
+        if !inherit_output {
+            fds[1..].copy_from_slice(&[output.as_fd(), errors.as_fd()]);
+        }
         wire::send(&self.socket, &Request::Start(job), &fds).map_err(lost)?;
         self.held = Some((input, output, errors));
         Ok(Pipes { stdin, stdout, stderr })
@@ -116,6 +123,7 @@ impl Runner for UnixRunner {
 
 impl Drop for UnixRunner {
     fn drop(&mut self) {
+        signals::forget_launcher(self.process.id());
         _ = self.socket.shutdown(std::net::Shutdown::Both);
         _ = self.process.wait();
     }

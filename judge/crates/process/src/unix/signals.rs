@@ -10,6 +10,8 @@ pub const SEGFAULT: c_int = libc::SIGSEGV;
 pub(super) const STOP_SIGNALS: [c_int; 3] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
 
 static RECEIVED: AtomicI32 = AtomicI32::new(0);
+/// The launcher whose program reads the judge's stdin, or 0.
+static READER: AtomicI32 = AtomicI32::new(0);
 static RESUMPTIONS: AtomicU32 = AtomicU32::new(0);
 
 /// From now on, Ctrl-C and termination set every `Cancel`. A second Ctrl-C ends the judge.
@@ -50,6 +52,30 @@ pub fn die_if_terminated() {
         // SAFETY: `raise` takes no pointer.
         unsafe { libc::raise(signal) };
     }
+}
+
+/// Makes Ctrl-Z stop this launcher's program too. That is in another session, out of the terminal's
+/// reach, and would go on to take what is typed for the shell.
+pub(super) fn pass_on_pauses(launcher: u32) {
+    extern "C" fn pause(_: c_int) {
+        // SAFETY: these calls are async-signal-safe, and take no pointer.
+        unsafe {
+            let tell = |signal| match READER.load(SeqCst) {
+                0 => 0,
+                launcher => libc::kill(launcher, signal),
+            };
+            tell(libc::SIGTSTP);
+            libc::raise(libc::SIGSTOP);
+            tell(libc::SIGCONT);
+        }
+    }
+    READER.store(launcher as i32, SeqCst);
+    handle(libc::SIGTSTP, pause);
+}
+
+/// Before it is reaped, and its id can become another's.
+pub(super) fn forget_launcher(launcher: u32) {
+    _ = READER.compare_exchange(launcher as i32, 0, SeqCst, SeqCst);
 }
 
 /// Puts a command out of reach of Ctrl-C.

@@ -29,6 +29,8 @@ pub const LAUNCHER_FLAG: &str = "--serve-as-launcher";
 pub const UNMEASURED_FLAG: &str = "--unmeasured";
 
 static WAKE_FD: AtomicI32 = AtomicI32::new(-1);
+/// SIGSTOP or SIGCONT, if one is to be sent on to the program.
+static TO_PASS_ON: AtomicI32 = AtomicI32::new(0);
 static TERMINATED: AtomicBool = AtomicBool::new(false);
 
 /// Never returns if this process was started as a launcher.
@@ -63,8 +65,11 @@ struct Supervisor {
 impl Supervisor {
     fn new(socket: UnixStream) -> io::Result<Self> {
         extern "C" fn wake(signal: c_int) {
-            if STOP_SIGNALS.contains(&signal) {
-                TERMINATED.store(true, SeqCst);
+            match signal {
+                libc::SIGTSTP => TO_PASS_ON.store(libc::SIGSTOP, SeqCst),
+                libc::SIGCONT => TO_PASS_ON.store(libc::SIGCONT, SeqCst),
+                _ if STOP_SIGNALS.contains(&signal) => TERMINATED.store(true, SeqCst),
+                _ => {}
             }
             // SAFETY: `write` is async-signal-safe, and the byte is static.
             unsafe { libc::write(WAKE_FD.load(SeqCst), b"!".as_ptr().cast(), 1) };
@@ -78,7 +83,8 @@ impl Supervisor {
         for signal in 1..32 {
             signals::dispose(signal, libc::SIG_DFL);
         }
-        for signal in STOP_SIGNALS.into_iter().chain([libc::SIGCHLD, libc::SIGPIPE]) {
+        let others = [libc::SIGCHLD, libc::SIGPIPE, libc::SIGTSTP, libc::SIGCONT];
+        for signal in STOP_SIGNALS.into_iter().chain(others) {
             signals::handle(signal, wake);
         }
         setrlimit(Resource::Core, Rlimit { current: Some(0), ..getrlimit(Resource::Core) })?;
@@ -154,6 +160,10 @@ impl Supervisor {
         let mut looked = started;
         loop {
             let request = self.next_request(tick.saturating_sub(looked.elapsed()))?;
+            if let signal @ 1.. = TO_PASS_ON.swap(0, SeqCst) {
+                // SAFETY: `kill` takes no pointer.
+                unsafe { libc::kill(-family.pid, signal) };
+            }
             family.reap();
             match (family.ending, request.map(|(request, _)| request)) {
                 (Some(ending), _) | (None, Some(Request::Order(Order::Kill(ending)))) => {
