@@ -4,9 +4,9 @@ use std::sync::Mutex;
 
 use judge_engine::pool::lock;
 use judge_model::text::escape;
-use judge_model::{Error, Event, Report, Result, Status, Step, Time};
+use judge_model::{Error, Event, Reason, Report, Result, Status, Step, Time};
 
-use super::console::{note, print, print_plain};
+use super::console::{note, print, print_plain, warn};
 use super::human::{self, Human};
 use super::progress::Progress;
 use super::{html, junit, verification};
@@ -49,6 +49,13 @@ impl Reporter {
     pub fn hear(&self, event: Event) {
         let State { human, progress, unwritten } = &mut *lock(&self.state);
         progress.hear(&event);
+        if let Event::Judged { subject, results } = &event
+            && !progress.expects_failures
+            && results.iter().any(|result| result.reason == Some(Reason::Unproven))
+        {
+            let id = &subject.problem;
+            progress.suspend(|| warn(&format!("nothing can say no to an output of `{id}`")));
+        }
         let text = match (self.format, &event) {
             (Format::Human, Event::Verified(report)) => Some(verification::describe(report)),
             (Format::Human, _) if !progress.expects_failures => human.hear(&event),

@@ -9,6 +9,7 @@ mod bundle;
 mod checkers;
 mod environment;
 mod events;
+mod evidence;
 mod explanations;
 mod files;
 mod generate;

@@ -94,7 +94,7 @@ pub struct CaseResult {
     pub memory: Bytes,
     /// What happened, on the first line. Each further line is a hint.
     pub message: String,
-    /// What kind of TLE or RE it is.
+    /// What kind of TLE, RE or doubtful pass it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
     /// What the checker gave it. With WA, the output is valid but earns less than the full score.
@@ -128,6 +128,8 @@ pub enum Reason {
     Waiting,
     /// Still asking an interactor that had used up its time limit.
     Asking,
+    /// Of a pass by a checker or interactor that accepts garbage too.
+    Unproven,
     Panic(Panic),
     /// `exception` is the type of an uncaught one.
     Exit {

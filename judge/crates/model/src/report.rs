@@ -68,19 +68,24 @@ impl Report {
         })
     }
 
+    /// The one place that says 0 of a run, and only if every planned case has a result.
     pub fn status(&self) -> Status {
-        let unbuilt = self.solutions.iter().any(|subject| subject.build_message.is_some());
-        let partial = self.solutions.iter().any(|subject| subject.partial_score().is_some());
-        if self.summary.interrupted {
-            Status::Interrupted
-        } else if let Some(status) = self.verifications.iter().map(Verification::status).max() {
-            status
-        } else if self.summary.verdicts.contains_key(&Verdict::JudgeError) {
-            Status::Trouble
-        } else if self.summary.failed > 0 || unbuilt || partial {
-            Status::Failed
-        } else {
-            Status::Passed
-        }
+        let verified = self.verifications.iter().map(Verification::status).max();
+        let has = |verdict| self.results.iter().any(|result| result.verdict == verdict);
+        let falls_short = |(subject, results): Entry| {
+            !results.iter().all(CaseResult::passed)
+                || subject.build_message.is_some()
+                || subject.partial_score().is_some()
+        };
+        let status = match verified {
+            _ if self.summary.interrupted => Status::Interrupted,
+            Some(status) => status,
+            None if has(Verdict::JudgeError) => Status::Trouble,
+            None if self.by_subject().any(falls_short) => Status::Failed,
+            None => Status::Passed,
+        };
+        let is_whole = self.by_subject().all(|(subject, results)| results.len() == subject.cases);
+        let is_empty = self.results.is_empty() && verified.is_none() && self.shard.is_none();
+        if status == Status::Passed && (!is_whole || is_empty) { Status::Trouble } else { status }
     }
 }

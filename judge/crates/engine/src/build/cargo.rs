@@ -77,7 +77,12 @@ struct Progress {
 impl Cargo<'_> {
     /// Reports each of `pending` exactly once.
     pub fn build(&self, mut pending: Pending) -> Result<Libraries, BuildFailure> {
-        let Some(root) = &self.builder.workspace else { return Ok(Libraries::default()) };
+        let Some(root) = &self.builder.workspace else {
+            let error = Error::new("there is no solutions/Cargo.toml to build this with")
+                .help("restore it, or give the file with --solution");
+            pending.values().flatten().for_each(|&at| (self.done)(at, Err(error.clone().into())));
+            return Ok(Libraries::default());
+        };
         self.try_build(root, &mut pending).inspect_err(|failure| {
             pending.values().flatten().for_each(|&index| (self.done)(index, Err(failure.clone())));
         })

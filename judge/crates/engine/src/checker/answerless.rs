@@ -15,27 +15,27 @@ use super::score::Role;
 const UNLIKELY_ANSWER: &str = "-987654321\n";
 
 impl Call<'_> {
-    /// `self.answer` is empty. `None` means that the ruling would depend on the answer.
+    /// `self.answer` is empty. `None` means that the ruling would depend on the answer. The flag
+    /// is unset if the checker failed on the other answer, so that this is not known.
     pub fn check_without_answer(
         &self,
         launcher: &mut Launcher,
         checker: &Program,
-    ) -> Result<Option<Ruling>> {
+    ) -> Result<(Option<Ruling>, bool)> {
         let (run, stdout) = self.run(launcher, checker)?;
         let first = self.ruling(Role::Checker, &run, &stdout);
         if let Ok(Ruling::Accepted(_) | Ruling::Scored(..)) = first {
             let answer = launcher.scratch().join("unlikely-answer");
             fs::write(&answer, UNLIKELY_ANSWER).on("write", &answer)?;
             let second = Call { answer: &answer, ..*self }.check(launcher, checker);
-            // One that fails on a bad answer, but not on an empty one, is made to do without.
             let stands = |first: &Ruling| second.as_ref().ok().is_none_or(|it| alike(first, it));
-            return Ok(first.ok().filter(stands));
+            return Ok((first.ok().filter(stands), second.is_ok()));
         }
         match (first, Call { answer: self.output, ..*self }.check(launcher, checker)) {
-            (Ok(rejected), Ok(Ruling::Rejected(_)) | Err(_)) => Ok(Some(rejected)),
+            (Ok(rejected), Ok(Ruling::Rejected(_)) | Err(_)) => Ok((Some(rejected), true)),
             // Status 3 is testlib's for an answer that it cannot make sense of.
             (Err(error), Err(_)) if run.ending != Ending::Exited(3) => Err(error),
-            _ => Ok(None),
+            _ => Ok((None, true)),
         }
     }
 }

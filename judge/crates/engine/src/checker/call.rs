@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::score::{self, Role};
-use judge_model::{CaseScore, Error, Limits, Program, Protocol, Result, text};
+use judge_model::{CaseScore, Error, Limits, Program, Protocol, Result, Source, text};
 use judge_process::{Budget, Ending, Execution, Launcher, Run};
+
+use super::score::{self, Role};
 
 /// What a checker or interactor made of an output, with its message. Its own failure is an error.
 #[derive(Debug, Clone, PartialEq)]
@@ -27,6 +28,21 @@ pub struct Call<'a> {
     pub answer: &'a Path,
     /// Where a Kattis tool leaves its message and the input of the next pass.
     pub feedback: &'a Path,
+}
+
+/// A script with nothing in it exits 0, and so would accept anything.
+pub fn has_code(role: &str, source: &Source) -> Result<()> {
+    let is_idle = |line: &str| {
+        let is_comment =
+            line.starts_with("//") || (line.starts_with('#') && !line.contains("include"));
+        is_comment || ["", "pass", "..."].contains(&line)
+    };
+    match source.path().map(judge_load::read_text) {
+        Some(Ok(text)) if text.lines().map(str::trim).all(is_idle) => {
+            Err(Error::new(format!("the {role} {source} is empty")).help("write it, or remove it"))
+        }
+        _ => Ok(()),
+    }
 }
 
 pub fn accepts(protocol: Protocol, ending: Ending) -> bool {
@@ -68,6 +84,9 @@ impl Call<'_> {
     pub fn ruling(&self, role: Role, run: &Run, stdout: &[u8]) -> Result<Ruling> {
         let failed = || Error::new(format!("the {role} {}", run.failure()));
         let Ending::Exited(status) = run.ending else { return Err(failed()) };
+        if accepts(self.protocol, run.ending) && crashed(run) {
+            return Err(failed().help("that status accepts, but a part of it has failed"));
+        }
         let message = self.message(run, stdout);
         let given = match (self.protocol, status) {
             (Protocol::Kattis, 42 | 43) => score::of_kattis(role, self.feedback)?,
@@ -136,11 +155,13 @@ impl Call<'_> {
     }
 }
 
-/// Runtimes exit 1 or 2 on an uncaught error, which would otherwise read as a rejection.
+/// Runtimes exit 1 or 2 on an uncaught error, which would read as a rejection. After one in a
+/// thread, or in a command of a script, they may exit 0.
 fn crashed(run: &Run) -> bool {
     let starts = [
         "Traceback (most recent call last)",
-        "Exception in thread \"",
+        "Exception in thread ",
+        "Unhandled exception",
         "panic: ",
         "Node.js v",
         "Error: Os {",
@@ -151,16 +172,24 @@ fn crashed(run: &Run) -> bool {
         "Syntax error: ",
         "syntax error near ",
         "Could not find or load main class",
+        ": command not found",
+        ": integer expression expected",
+        ": Illegal number: ",
     ];
     let stderr = run.stderr.text();
     // A message from testlib may quote the solution's output, and so hold anything.
     let from_testlib =
         ["ok ", "wrong answer ", "wrong output format "].iter().any(|s| stderr.starts_with(s));
+    // As `checker.sh: 3: dif: not found`.
+    let is_from_dash = |line: &str| {
+        line.ends_with(": not found") && line.split(": ").any(|it| it.parse::<u32>().is_ok())
+    };
     let shows_a_crash = |line: &str| {
         starts.iter().any(|start| line.starts_with(start))
-            || (!from_testlib && marks.iter().any(|mark| line.contains(mark)))
+            || (line.starts_with("thread '") && line.contains(" panicked at "))
+            || (!from_testlib && (is_from_dash(line) || marks.iter().any(|it| line.contains(it))))
     };
-    !run.succeeded() && stderr.lines().any(shows_a_crash)
+    stderr.lines().any(shows_a_crash)
 }
 
 /// CMS checkers print a score and always exit 0; some home-made ones print a verdict.
@@ -179,7 +208,7 @@ fn prints_a_rejection(run: &Run, stdout: &[u8]) -> bool {
 pub fn complaint(run: &Run, protocol: Protocol) -> Result<Option<String>> {
     let failed = || Error::new(format!("the validator {}", run.failure()));
     match (protocol, run.ending) {
-        (_, ending) if accepts(protocol, ending) => Ok(None),
+        (_, ending) if accepts(protocol, ending) => Ok(crashed(run).then(|| run.failure())),
         (Protocol::Testlib, Ending::Exited(42)) => Err(failed()
             .help("42 means valid under the Kattis convention; set `protocol = \"kattis\"`")),
         (_, Ending::Killed(_) | Ending::Dismissed) => Err(failed()),

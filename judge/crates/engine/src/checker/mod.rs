@@ -4,5 +4,5 @@ mod answerless;
 mod call;
 mod score;
 
-pub use call::{Call, Ruling, accepts, complaint};
+pub use call::{Call, Ruling, accepts, complaint, has_code};
 pub use score::Role;

@@ -22,6 +22,8 @@ pub struct Worker<'a> {
     pub launcher: Lent<'a>,
     /// If set, takes in every byte that solutions print.
     pub printed: Option<Digest>,
+    /// A TLE stands even if it does not happen again.
+    pub is_strict: bool,
 }
 
 /// One pass of a case.
@@ -34,8 +36,22 @@ struct Pass<'a> {
     output_limit: Bytes,
 }
 
+/// What a pass rests on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Basis {
+    /// The output matches the answer.
+    Answer,
+    /// Only the word of a checker or interactor.
+    Tool,
+    /// The word of a checker that was given no answer, and that cannot do with every answer.
+    NoAnswer,
+    /// The word of an interactor that wrote nothing, although there is an answer to compare with.
+    NothingWritten,
+}
+
 /// What was seen in a pass.
 struct Seen {
+    basis: Basis,
     run: Run,
     ruling: Option<Ruling>,
     rejected_first: bool,
@@ -45,15 +61,11 @@ struct Seen {
 
 impl<'a> Worker<'a> {
     pub fn new(pool: &'a Pool, cancel: &Cancel) -> Result<Self> {
-        Ok(Self { pool, launcher: pool.launcher(cancel)?, printed: None })
+        Ok(Self { pool, launcher: pool.launcher(cancel)?, printed: None, is_strict: false })
     }
 
-    /// An error is the judge's own trouble, or a cancellation. The caller holds a slot.
-    pub fn judge(&mut self, setup: &Setup, case: &Case) -> Result<CaseResult> {
-        self.try_judge(setup, case).inspect_err(|_| self.launcher.is_sound = false)
-    }
-
-    fn try_judge(&mut self, setup: &Setup, case: &Case) -> Result<CaseResult> {
+    /// The result, and what it rests on if it is a pass.
+    pub(super) fn judge_once(&mut self, setup: &Setup, case: &Case) -> Result<(CaseResult, Basis)> {
         let judging = &setup.problem.judging;
         let [input_copy, answer_copy, output, feedback, next_input] =
             ["input", "answer", "output", "feedback", "next-input"]
@@ -79,7 +91,7 @@ impl<'a> Worker<'a> {
             let input = TestFile::open(source, &input_copy)?.without_bom(&input_copy)?;
             let call = Call {
                 protocol: judging.protocol,
-                limits: &judging.tool_limits,
+                limits: &setup.tool_limits,
                 args: &setup.problem.settings_of(case).checker_args,
                 input: &input.path,
                 output: &output,
@@ -95,7 +107,7 @@ impl<'a> Worker<'a> {
                 None => self.run(&pass)?,
             };
             let said = seen.run.printed.0 + seen.run.stderr.size.0;
-            let mut result = pass.conclude(seen)?;
+            let (basis, mut result) = (seen.basis, pass.conclude(seen)?);
             if result.passed() && judging.protocol == Protocol::Kattis && said > output_limit.0 {
                 result.warnings.push(format!(
                     "with stderr, which Kattis's 2025-09 format counts, the output is over {output_limit}"
@@ -119,7 +131,7 @@ impl<'a> Worker<'a> {
                         "the {role} rejected the output, but wrote nextpass.in"
                     )));
                 }
-                _ => return setup.worths.settle(result, judging.protocol),
+                _ => return Ok((setup.worths.settle(result, judging.protocol)?, basis)),
             }
             (source, earlier) = (&next_input, Some(result));
         }
@@ -154,8 +166,13 @@ impl<'a> Worker<'a> {
             }
         } else if !pass.setup.checkers.is_empty() {
             capture.save()?;
+            let answer = pass.answer.filter(|_| pass.case.answer.is_some());
+            if answer.is_some_and(|answer| is_same(answer, pass.call.output, seen.run.printed)) {
+                seen.basis = Basis::Answer;
+            }
             self.check(pass, &mut seen)?;
         } else if capture.equals_answer() {
+            seen.basis = Basis::Answer;
             seen.ruling = Some(Ruling::Accepted(String::new()));
         } else if let Some(answer) = compared {
             pass.compare(capture.content(), answer, &mut seen)?;
@@ -171,7 +188,12 @@ impl<'a> Worker<'a> {
         let answerless = pass.case.answer.is_none() && pass.setup.problem.judging.passes == 1;
         for checker in &pass.setup.checkers {
             let ruling = match answerless {
-                true => pass.call.check_without_answer(&mut self.launcher, checker)?,
+                true => {
+                    let (ruling, is_sure) =
+                        pass.call.check_without_answer(&mut self.launcher, checker)?;
+                    seen.basis = if is_sure { seen.basis } else { Basis::NoAnswer };
+                    ruling
+                }
                 false => Some(pass.call.check(&mut self.launcher, checker)?),
             };
             match ruling {
@@ -252,7 +274,10 @@ impl<'a> Worker<'a> {
             return self.check(pass, seen);
         }
         let written = TestFile::open(pass.call.output, &self.launcher.scratch().join("decoded"))?;
-        if let Some(answer) = pass.answer.filter(|answer| answer.size.0 > 0 && written.size.0 > 0) {
+        let Some(answer) = pass.answer.filter(|answer| answer.size.0 > 0) else { return Ok(()) };
+        if written.size.0 == 0 && pass.call.protocol == Protocol::Testlib {
+            seen.basis = Basis::NothingWritten;
+        } else if written.size.0 > 0 {
             pass.compare(written.content(), answer, seen)?;
             seen.hints.push(
                 "there is no checker, so what the interactor wrote was compared with the answer"
@@ -266,6 +291,7 @@ impl<'a> Worker<'a> {
 impl Seen {
     fn new(run: Run) -> Self {
         Self {
+            basis: Basis::Tool,
             run,
             ruling: None,
             rejected_first: false,
@@ -293,6 +319,7 @@ impl Pass<'_> {
 
     fn compare(&self, output: Content, answer_file: &TestFile, seen: &mut Seen) -> Result<()> {
         let rules = self.rules();
+        seen.basis = Basis::Answer;
         let mut compare = || {
             let (output, answer) = (
                 judge_check::view(output, &rules)?,
@@ -369,6 +396,13 @@ impl Pass<'_> {
     fn missing_answer(&self) -> PathBuf {
         self.case.input.with_extension("out")
     }
+}
+
+/// Only a short output is worth a look: the control that this spares is run once.
+fn is_same(answer: &TestFile, output: &Path, size: Bytes) -> bool {
+    size == answer.size
+        && size < Bytes::kib(64)
+        && fs::read(&answer.path).ok() == fs::read(output).ok()
 }
 
 pub fn trouble(case: &str, error: &Error) -> CaseResult {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use judge_load::Digest;
-use judge_model::{Case, CaseResult, Reason, Result, Spread, Verdict};
+use judge_model::{Case, CaseResult, Reason, Result, Spread, Time, Verdict};
 
 use super::case::{Worker, trouble};
 use super::reasons;
@@ -16,7 +16,7 @@ impl Worker<'_> {
     /// else running. `slow` is set once this solution has had a TLE that stood.
     pub fn confirm(&mut self, setup: &Setup, case: &Case, slow: &AtomicBool) -> Result<CaseResult> {
         let (pool, slot) = (self.pool, self.pool.slots().take(1));
-        let result = undisturbed(self, setup, case)?;
+        let mut result = undisturbed(self, setup, case)?;
         drop(slot);
         // A busy machine does not use up an interactor's time, which is its CPU time and sleep.
         if result.verdict != Verdict::TimeLimit || result.reason == Some(Reason::Asking) {
@@ -28,9 +28,23 @@ impl Worker<'_> {
         let narrow = result.cpu > limit && result.cpu < limit.mul_f64(1.2);
         let doubtful = || narrow || !slow.load(SeqCst);
         let alone = doubtful().then(|| pool.slots().take(pool.size()));
-        let result =
-            if alone.is_some() && doubtful() { undisturbed(self, setup, case)? } else { result };
-        slow.fetch_or(result.verdict == Verdict::TimeLimit, SeqCst);
+        if alone.is_some() && doubtful() {
+            let mut second = undisturbed(self, setup, case)?;
+            if second.verdict != Verdict::TimeLimit {
+                let took = Time(result.cpu.max(result.wall));
+                if self.is_strict {
+                    result.add_hint(&format!("run again, alone, it got {}", second.verdict));
+                    return Ok(result);
+                }
+                second.warnings.push(format!(
+                    "its first run was a TLE, after {took}: either the machine was busy, or the \
+                     solution is slow only at times; --repeat 5 tells"
+                ));
+                return Ok(second);
+            }
+            result = second;
+        }
+        slow.store(true, SeqCst);
         Ok(result)
     }
 
@@ -43,6 +57,7 @@ impl Worker<'_> {
         slow: &AtomicBool,
     ) -> CaseResult {
         let (mut results, mut outputs) = (Vec::new(), Vec::new());
+        self.is_strict = runs > 1;
         while results.is_empty() || (results.len() < runs && !self.launcher.cancel.is_set()) {
             self.printed = (runs > 1).then(Digest::default);
             let result =

@@ -2,6 +2,7 @@
 
 mod case;
 mod confirm;
+mod control;
 mod diagnose;
 mod history;
 mod reasons;
@@ -11,6 +12,7 @@ mod tally;
 mod verdict;
 
 pub use case::Worker;
+pub use control::GARBAGE;
 pub use diagnose::{Failure, diagnose};
 pub use schedule::{run, run_jobs};
 pub use setup::{Setup, Solver, Unbuilt, targets};

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use judge_model::{Error, Limits, Problem, Program, Source};
 use judge_process::BuildFailure;
 
 use crate::build::{BuildSpec, Built, Profile};
+use crate::checker::has_code;
 use crate::plan::{Job, Options};
 use crate::score::Worths;
 
@@ -15,10 +17,13 @@ use crate::score::Worths;
 pub struct Setup<'a> {
     pub problem: &'a Problem,
     pub limits: Limits,
+    pub tool_limits: Limits,
     pub solver: Solver,
     pub checkers: Vec<Program>,
     pub interactor: Option<Program>,
     pub worths: Arc<Worths<'a>>,
+    /// The checker or interactor has been seen to say no.
+    pub can_reject: Arc<AtomicBool>,
     /// Add hints to a failure.
     pub diagnose: bool,
     /// Keep the stderr of a pass too.
@@ -65,12 +70,14 @@ impl<'a> Setup<'a> {
         let (problem, mut tools) = (&*job.problem, tools.into_iter());
         let mut tool = |role, source: &Source| {
             let built = tools.next().expect("every target has a result");
+            has_code(role, source)?;
             built.map_err(|failure| failure.into_error(role, source))
         };
         let judging = &problem.judging;
         Ok(Self {
             problem,
             limits: job.limits,
+            tool_limits: judging.tool_limits,
             solver,
             checkers: judging
                 .checkers
@@ -79,6 +86,7 @@ impl<'a> Setup<'a> {
                 .collect::<Result<_, _>>()?,
             interactor: judging.interactor.as_ref().map(|it| tool("interactor", it)).transpose()?,
             worths: Arc::new(Worths::new(problem.scoring.as_ref())),
+            can_reject: Arc::default(),
             diagnose: options.diagnose,
             show_stderr: options.profile == Profile::Debug,
         })

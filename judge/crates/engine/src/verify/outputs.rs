@@ -11,11 +11,8 @@ use judge_model::{
 };
 
 use crate::context::Context;
-use crate::judge::{self, Setup, Solver, Worker};
+use crate::judge::{self, GARBAGE, Setup, Solver, Worker};
 use crate::plan::{Job, Options};
-
-/// It starts with a word, which no number, and no answer of yes or no, can be read from.
-const GARBAGE: &str = "#garbage? ~no{answer}looks|like^this\n-99999999999999999999999 %s nan\n";
 
 /// Completes the verification's inspections.
 pub fn inspect(
