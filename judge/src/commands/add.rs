@@ -8,13 +8,14 @@ use judge_engine::plan::{self, Job, Request};
 use judge_engine::tools::{GivenTools, Sources, Tools};
 use judge_load::Workspace;
 use judge_load::store::{CaseFolder, Data, Name, Saved};
-use judge_model::text::{self, escape, quote, shown};
+use judge_model::text::{self, escape, flag, shown};
 use judge_model::{Case, Error, FileContext, Problem, Result, Source, Status};
 use judge_process::Launcher;
 
 use super::ask::confirm;
+use super::choose::OneProblem;
 use super::engine::Engine;
-use super::rerun::own_name;
+use super::rerun;
 use crate::report;
 
 /// A terminal drops, without a word, whatever a pasted line holds beyond this.
@@ -23,8 +24,8 @@ const LINES_SHOWN: usize = 40;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The problem
-    id: String,
+    #[command(flatten)]
+    problem: OneProblem,
     /// What to call the case [default: the first free number]
     #[arg(long, value_name = "N")]
     name: Option<String>,
@@ -47,10 +48,11 @@ pub struct Args {
 
 pub fn main(args: &Args) -> Result<Status> {
     let workspace = Workspace::require()?;
+    let id = args.problem.choose(&workspace)?.id;
     let engine = Engine::new(Some(&workspace), None)?;
-    let (job, context) = (&engine.job(&Request::one(&workspace, &args.id))?, engine.context());
+    let (job, context) = (&engine.job(&Request::one(&workspace, &id))?, engine.context());
     let problem = &*job.problem;
-    let folder = workspace.test_folder(&args.id);
+    let folder = workspace.test_folder(&id);
     let name = args.name.as_deref().map(|name| name.strip_suffix(".in").unwrap_or(name));
     let name = name.map_or(Name::Numbered(""), Name::Exactly);
     // Whatever can be refused is refused before anything is pasted.
@@ -242,7 +244,6 @@ fn tell(problem: &Problem, saved: &Saved) -> Result<()> {
         report::warn(&format!("the case has no answer, so it is UNCHECKED until {answer} exists"));
     }
     report::warn_of_doubts(problem, [saved]);
-    let (judge, id, case) = (own_name(), quote(&problem.id), quote(&case.name));
-    let joint = if case.starts_with('-') { '=' } else { ' ' };
-    report::print(&format!("{what}\nJudge it with: {judge} run {id} --case{joint}{case}\n"))
+    let command = rerun::command(Some("run"), Some(&problem.id)) + &flag("--case", &case.name);
+    report::print(&format!("{what}\nJudge it with: {command}\n"))
 }

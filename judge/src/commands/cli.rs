@@ -1,5 +1,7 @@
 //! Parses the command line, and hands it to its command.
 
+use std::ffi::OsString;
+
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use judge_load::Workspace;
 use judge_model::{Error, Status};
@@ -56,7 +58,7 @@ enum Command {
 }
 
 pub fn main() -> Status {
-    let matches = groups::listed_by_job(Cli::command()).get_matches();
+    let matches = groups::listed_by_job(Cli::command()).get_matches_from(arguments());
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match cli.command {
         None => run::main(&cli.run).map_err(|error| or_a_command(error, &cli.run)),
@@ -83,6 +85,21 @@ pub fn main() -> Status {
             Status::Trouble
         }
     }
+}
+
+/// A workspace may be older than a command, and have a problem of that name, which then wins.
+fn arguments() -> Vec<OsString> {
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    if let Some(name) =
+        groups::NEWER.into_iter().find(|name| words.get(1).is_some_and(|it| it == name))
+        && Workspace::find().is_ok_and(|it| it.is_some_and(|workspace| workspace.has(name)))
+    {
+        report::warn(&format!(
+            "`{name}` is both a problem and a command, and the problem is judged; rename it to use the command"
+        ));
+        words.insert(1, "run".into());
+    }
+    words
 }
 
 /// A word that names no problem may be a command that is mistyped, or comes after a flag.

@@ -10,14 +10,15 @@ use judge_load::Workspace;
 use judge_load::store::{CaseFolder, Data, Name, Saved};
 use judge_model::{Error, Result, Status};
 
+use super::choose::OneProblem;
 use super::engine::Engine;
 use super::flags::ToolFlags;
 use crate::report;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The problem
-    id: String,
+    #[command(flatten)]
+    problem: OneProblem,
     /// How many seeds to use
     #[arg(long, value_name = "N", default_value = "10")]
     count: NonZeroU32,
@@ -31,8 +32,9 @@ pub struct Args {
 pub fn main(args: &Args) -> Result<Status> {
     judge_process::catch_interrupts();
     let workspace = Workspace::require()?;
+    let id = args.problem.choose(&workspace)?.id;
     let engine = Engine::new(Some(&workspace), None)?;
-    let job = &engine.job(&Request::one(&workspace, &args.id))?;
+    let job = &engine.job(&Request::one(&workspace, &id))?;
     let problem = &*job.problem;
     let last = args.seed.checked_add(u64::from(args.count.get() - 1)).ok_or_else(|| {
         Error::new("the last seed would not fit in 64 bits").help("lower --seed or --count")
@@ -49,7 +51,7 @@ pub fn main(args: &Args) -> Result<Status> {
     let cases = seeds::cases(generator, &tools, range, folder, engine.heard_by(counted))?;
     drop(bar);
 
-    let mut tests = CaseFolder::lock(&workspace.test_folder(&args.id), &problem.cases)?;
+    let mut tests = CaseFolder::lock(&workspace.test_folder(&id), &problem.cases)?;
     let mut outcomes = Vec::new();
     let copied = cases.iter().try_for_each(|case| {
         context.cancel.check()?;

@@ -10,6 +10,9 @@ const GROUPS: [(&str, &[&str]); 5] = [
     ("Set problems", &["verify"]),
 ];
 
+/// The commands that the first release did not have.
+pub const NEWER: [&str; 1] = ["exec"];
+
 pub fn commands() -> impl Iterator<Item = &'static str> {
     GROUPS.into_iter().flat_map(|(_, names)| names).copied()
 }

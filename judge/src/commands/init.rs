@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use judge_load::store;
-use judge_model::text::{quote_path, shown};
+use judge_model::text::{quote, shown, typed};
 use judge_model::{FileContext, Result, Status};
 
 use crate::report;
@@ -49,7 +49,7 @@ pub fn main(args: &Args) -> Result<Status> {
         std::fs::create_dir_all(&folder).on("create", &folder)?;
     }
     let folder = shown(&args.folder);
-    let next = format!("  cd {}\n  judge new a", quote_path(&args.folder));
+    let next = format!("  cd {}\n  judge new a", quote(typed(&args.folder)));
     report::print(&format!("Made a workspace in {folder}. Next:\n{next}\n"))?;
     Ok(Status::Passed)
 }

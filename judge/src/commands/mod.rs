@@ -3,6 +3,7 @@
 mod add;
 mod ask;
 mod bundle;
+mod choose;
 mod cli;
 mod completions;
 mod engine;

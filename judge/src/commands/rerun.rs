@@ -1,6 +1,8 @@
 //! Commands that the user is told to run.
 
-use judge_model::text::quote;
+use std::ffi::OsStr;
+
+use judge_model::text::{flag, quote};
 
 /// How the user starts the judge.
 pub fn own_name() -> &'static str {
@@ -9,13 +11,15 @@ pub fn own_name() -> &'static str {
     if under_cargo { "cargo run -p judge --" } else { "judge" }
 }
 
-/// The judge with `words`, as a shell takes it.
-pub fn command(words: impl IntoIterator<Item = String>) -> String {
-    words.into_iter().fold(own_name().to_owned(), |line, word| line + " " + &quote(&word))
+/// The judge with `command` and the argument that names a problem, as a shell takes it.
+pub fn command(command: Option<&str>, problem: Option<&str>) -> String {
+    // With a dash first, it would be a flag.
+    let problem =
+        problem.map(|it| quote(if it.starts_with('-') { format!("./{it}") } else { it.into() }));
+    [own_name()].into_iter().chain(command).chain(problem.as_deref()).collect::<Vec<_>>().join(" ")
 }
 
-/// The flags that have a value, each followed by it.
-pub fn flags<const N: usize>(flags: [(&str, Option<String>); N]) -> Vec<String> {
-    let given = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
-    given.flatten().collect()
+/// The flags that have a value, each with a space before it.
+pub fn flags<'a>(flags: impl IntoIterator<Item = (&'a str, Option<impl AsRef<OsStr>>)>) -> String {
+    flags.into_iter().filter_map(|(name, value)| Some(flag(name, value?))).collect()
 }

@@ -31,6 +31,9 @@ pub struct Args {
     /// How many cases or compilers run at once [default: the number of cores]
     #[arg(short = 'j', long = "jobs", value_name = "N")]
     pub workers: Option<NonZeroUsize>,
+    /// Show every failure, with its whole input, output and diff
+    #[arg(short, long)]
+    pub verbose: bool,
     /// Stop at the first failure
     #[arg(long)]
     pub fail_fast: bool,
@@ -64,11 +67,12 @@ impl Args {
                 && workspace.and_then(|it| it.config.diagnose) != Some(false),
             repeat: self.repeat.map_or(1, usize::from),
             reuse: self.changed,
+            verbose: self.verbose,
         };
-        let mut draft = engine.draft(&self.selection.request(workspace, options)?)?;
+        let selection = self.selection.resolved(workspace)?;
+        let mut draft = engine.draft(&selection.request(workspace, options)?)?;
         for job in &mut draft.0.jobs {
-            job.solutions[0].rerun =
-                Some(self.selection.rerun(job.argument.as_deref(), self.debug));
+            job.solutions[0].rerun = Some(selection.rerun(job.argument.as_deref(), self.debug));
         }
         Ok(draft)
     }
@@ -83,7 +87,7 @@ pub fn main(Command { args, split }: &Command) -> Result<Status> {
         return cluster.run(&draft, engine.context());
     }
     let plan = split.take(draft, engine.context())?;
-    let reporter = Reporter::new(args.format);
+    let reporter = Reporter::new(args.format).verbose(args.verbose);
     let report = judge::run(&plan, engine.heard_by(&|event| reporter.hear(event)))?;
     reporter.finish(&report)
 }

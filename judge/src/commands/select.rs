@@ -3,20 +3,24 @@
 use std::path::PathBuf;
 
 use judge_engine::plan::{Options, Problems, Request, Solutions};
-use judge_load::Workspace;
-use judge_model::text::{escape, shown};
+use judge_load::{Choice, Workspace};
+use judge_model::text::{escape, shown, typed};
 use judge_model::{Error, Result, Solution, Source};
 
 use super::flags::SettingFlags;
-use super::{groups, rerun};
+use super::{choose, groups, rerun};
 use crate::report;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 #[command(about = None, long_about = None)]
 pub struct Selection {
-    /// The problems to judge, or the path of a package [default: all]
+    /// Ids, patterns such as 'abc300-*', short names such as b, or paths of solutions or packages
+    /// [default: all]
     #[arg(value_name = "PROBLEM|PATH")]
     pub problems: Vec<String>,
+    /// Take the current problem: the one whose solution was saved last
+    #[arg(long, conflicts_with = "problems")]
+    pub last: bool,
     /// Only these cases: a name, a part of one, or a pattern with * and ?
     #[arg(long = "case", value_name = "PATTERN")]
     pub patterns: Vec<String>,
@@ -68,22 +72,51 @@ impl Selection {
     }
 
     /// The flags that choose the solution, the cases' folder and the settings.
-    pub fn flags(&self, debug: bool) -> Vec<String> {
-        let mut words = rerun::flags([
-            ("--solution", self.solution.as_deref().map(shown)),
-            ("--command", self.command.clone()),
-            ("--tests", self.tests.as_deref().map(shown)),
-        ]);
-        words.extend(self.settings.settings().flags());
-        words.extend(debug.then(|| "--debug".to_owned()));
-        words
+    pub fn flags(&self, debug: bool) -> String {
+        let switch = |is_set: bool, name| if is_set { name } else { "" };
+        rerun::flags([("--solution", self.solution.as_deref().map(typed))])
+            + &rerun::flags([("--command", self.command.as_ref())])
+            + &rerun::flags([("--tests", self.tests.as_deref().map(typed))])
+            + &rerun::flags(self.settings.settings().flags())
+            + switch(self.settings.ignore_case.is_some(), " --ignore-case")
+            + switch(debug, " --debug")
     }
 
     /// The command that judges the problem which `argument` names.
     pub fn rerun(&self, argument: Option<&str>, debug: bool) -> String {
         // A problem may be named like a command.
         let clashes = groups::commands().chain(["help"]).any(|name| Some(name) == argument);
-        let words = clashes.then_some("run").into_iter().chain(argument).map(str::to_owned);
-        rerun::command(words.chain(self.flags(debug)))
+        rerun::command(clashes.then_some("run"), argument) + &self.flags(debug)
+    }
+
+    /// The same, with ids in place of patterns, short names, paths of files and `--last`.
+    pub fn resolved(&self, workspace: Option<&Workspace>) -> Result<Self> {
+        let (mut resolved, mut files) =
+            (Self { problems: Vec::new(), last: false, ..self.clone() }, Vec::new());
+        if self.last {
+            resolved
+                .problems
+                .push(choose::one(workspace.ok_or_else(Workspace::missing)?, None)?.id);
+        }
+        for word in &self.problems {
+            let Some(workspace) = workspace else { return Ok(self.clone()) };
+            for Choice { id, solution } in choose::all(workspace, word)? {
+                resolved.problems.push(id);
+                files.extend(solution);
+            }
+        }
+        match &files[..] {
+            [] => Ok(resolved),
+            [file] if resolved.problems.len() == 1 => Ok(resolved.or_solution(Some(file.clone()))),
+            [file, ..] => {
+                Err(Error::new(format!("{} is not its problem's own solution", shown(file)))
+                    .help("name no other problem beside it"))
+            }
+        }
+    }
+
+    /// With `file` as the solution, unless the flags name one.
+    pub fn or_solution(self, file: Option<PathBuf>) -> Self {
+        Self { solution: self.solution.or(file.filter(|_| self.command.is_none())), ..self }
     }
 }

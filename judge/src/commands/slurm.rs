@@ -101,7 +101,7 @@ impl Cluster<'_> {
         let mut words = without(&["--resume"], std::env::args_os().skip(1));
         let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
         words.splice(end..end, ["--resume".into(), shown(&batch.folder).into()]);
-        let words: Vec<String> = words.iter().map(|word| quote(&word.to_string_lossy())).collect();
+        let words: Vec<String> = words.iter().map(quote).collect();
         let command = escape(format!("{} {}", own_name(), words.join(" ")));
         format!("to run just the missing shards: {command}")
     }

@@ -9,10 +9,11 @@ use judge_engine::plan::{Options, Problems, Request};
 use judge_engine::stress::{self, Stress};
 use judge_engine::tools;
 use judge_load::store::{CaseFolder, Data, Name, Saved};
-use judge_load::{TimeLimit, Workspace};
-use judge_model::text::shown;
+use judge_load::{Choice, TimeLimit, Workspace};
+use judge_model::text::typed;
 use judge_model::{CaseResult, Problem, Result, Source, Status, Trial};
 
+use super::choose::OneProblem;
 use super::engine::Engine;
 use super::flags::{SettingFlags, ToolFlags};
 use super::rerun;
@@ -22,8 +23,8 @@ use crate::report::{Format, Reporter, stress as told};
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct Args {
-    /// The problem
-    id: String,
+    #[command(flatten)]
+    problem: OneProblem,
     #[command(flatten)]
     tools: ToolFlags,
     /// The first seed; the others follow it
@@ -54,12 +55,14 @@ pub struct Args {
 pub fn main(args: &Args) -> Result<Status> {
     judge_process::catch_interrupts();
     let workspace = Workspace::require()?;
+    let Choice { id, solution } = args.problem.choose(&workspace)?;
+    let selection = args.selection().or_solution(solution);
     let engine = Engine::new(Some(&workspace), args.workers)?;
     let profile = if args.debug { Profile::Debug } else { Profile::Release };
     let diagnose = workspace.config.diagnose != Some(false);
     let options = Options { profile, diagnose, ..Options::default() };
-    let request = args.selection().request(Some(&workspace), options)?;
-    let request = Request { problems: Problems::One(args.id.clone()), ..request };
+    let request = selection.request(Some(&workspace), options)?;
+    let request = Request { problems: Problems::One(id.clone()), ..request };
     let job = &engine.draft(&request)?.finish(engine.context())?.jobs.remove(0);
     let (problem, solution) = (&*job.problem, &job.solutions[0].solution);
     let sources = args.tools.given().sources(job)?;
@@ -97,7 +100,7 @@ pub fn main(args: &Args) -> Result<Status> {
         return Ok(if judge_process::interrupted() { Status::Interrupted } else { Status::Passed });
     };
     let size = find.input.len();
-    live.found(seed, &find, &search, &args.again(seed, last))?;
+    live.found(seed, &find, &search, &args.again(&id, &selection, seed, last))?;
     let shrunk = stress::shrink(&stress, find.clone(), seed..=last, args.shrink_time.0);
     live.clear();
     if shrunk.is_err() && judge_process::interrupted() {
@@ -107,7 +110,7 @@ pub fn main(args: &Args) -> Result<Status> {
     let shrunk = shrunk?;
 
     let saved = save(&workspace, problem, seed, &shrunk.trial)?;
-    let rerun = args.selection().rerun(Some(&args.id), args.debug);
+    let rerun = selection.rerun(Some(&id), args.debug);
     told::shrunk(problem, size, &shrunk, &saved, &rerun)?;
     if diagnose && !args.debug {
         let (case, reporter) = (saved.case(), Reporter::new(Format::Human));
@@ -131,17 +134,15 @@ impl Args {
     }
 
     /// The command that makes the same find at once.
-    fn again(&self, seed: u64, last: u64) -> String {
-        let path = |path: &Option<PathBuf>| path.as_deref().map(shown);
-        let flags = rerun::flags([
-            ("--seed", Some(seed.to_string())),
-            ("--iterations", self.iterations.map(|_| (last - seed + 1).to_string())),
-            ("--generator", path(&self.tools.generator)),
-            ("--reference", path(&self.tools.reference)),
-            ("--validator", path(&self.tools.validator)),
-        ]);
-        let start = vec!["stress".to_owned(), self.id.clone()];
-        rerun::command([start, flags, self.selection().flags(self.debug)].concat())
+    fn again(&self, id: &str, selection: &Selection, seed: u64, last: u64) -> String {
+        let iterations = self.iterations.map(|_| (last - seed + 1).to_string());
+        let ToolFlags { generator, reference, validator } = &self.tools;
+        let tools =
+            [("--generator", generator), ("--reference", reference), ("--validator", validator)];
+        rerun::command(Some("stress"), Some(id))
+            + &rerun::flags([("--seed", Some(seed.to_string())), ("--iterations", iterations)])
+            + &rerun::flags(tools.map(|(flag, path)| (flag, path.as_deref().map(typed))))
+            + &selection.flags(self.debug)
     }
 }
 

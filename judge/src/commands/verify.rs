@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use judge_engine::plan::{Options, Request, Solutions};
 use judge_engine::verify;
 use judge_load::Workspace;
-use judge_model::text::quote_path;
+use judge_model::text::{flag, typed};
 use judge_model::{Result, Status};
 
 use super::engine::Engine;
@@ -45,6 +45,7 @@ pub fn main(args: &Args) -> Result<Status> {
     let (problems, patterns) = (args.problems.clone(), args.patterns.clone());
     let selection =
         Selection { problems, patterns, settings: args.settings.clone(), ..Selection::default() };
+    let selection = Selection { solution: None, ..selection.resolved(workspace.as_ref())? };
     // Most failures here are meant, so their causes are not worth a second build.
     let request =
         selection.request(workspace.as_ref(), Options { diagnose: false, ..Options::default() })?;
@@ -55,8 +56,8 @@ pub fn main(args: &Args) -> Result<Status> {
         for planned in &mut job.solutions {
             let is_own = job.problem.solution.as_ref() == Some(&planned.solution);
             let path = planned.solution.source.path().filter(|_| !is_own);
-            let flag = path.map(|path| format!(" --solution {}", quote_path(path)));
-            planned.rerun = Some(command.clone() + &flag.unwrap_or_default());
+            let more = path.map(|path| flag("--solution", typed(path)));
+            planned.rerun = Some(command.clone() + &more.unwrap_or_default());
         }
     }
     if let Some(cluster) = args.split.cluster("verify", args.workers, args.format) {

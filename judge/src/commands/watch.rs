@@ -43,8 +43,10 @@ struct Watch {
 
 impl Watch {
     /// Refuses a mistake in the arguments, which no save can mend.
-    fn new(args: Args) -> Result<Self> {
-        let (workspace, selection) = (Workspace::find()?, &args.selection);
+    fn new(mut args: Args) -> Result<Self> {
+        let workspace = Workspace::find()?;
+        args.selection = args.selection.resolved(workspace.as_ref())?;
+        let selection = &args.selection;
         let paths = [&selection.solution, &selection.tests];
         let paths =
             paths.into_iter().chain([&selection.settings.checker, &selection.settings.interactor]);
@@ -155,7 +157,7 @@ impl Watch {
 
 /// A run that a save cuts short falls silent: what it found is about files that are gone.
 fn judge(args: &Args, plan: &Plan, engine: &Engine, cancel: &Cancel) -> Result<Report> {
-    let reporter = Reporter::new(args.format);
+    let reporter = Reporter::new(args.format).verbose(args.verbose);
     let listener = &|event| {
         if !cancel.is_set() {
             reporter.hear(event);

@@ -2,7 +2,7 @@
 
 use std::fmt::Write as _;
 
-use judge_model::text::{escape, quote};
+use judge_model::text::{escape, flag};
 use judge_model::{CaseResult, Details, DiffLine, Side};
 
 use super::console::{BOLD, DIM, GREEN, RED, YELLOW, paint, verdict_style};
@@ -34,8 +34,7 @@ pub fn describe(result: &CaseResult, rerun: Option<&str>) -> String {
 
 /// A subject's `command`, narrowed to one case.
 pub fn rerun(command: &str, case: &str) -> String {
-    let joint = if case.starts_with('-') { '=' } else { ' ' };
-    escape(format!("{command} --case{joint}{}", quote(case)))
+    escape(command) + &flag("--case", case)
 }
 
 /// Only `--debug` keeps it.

@@ -16,6 +16,8 @@ const NAMED: usize = 8;
 
 #[derive(Default)]
 pub struct Human {
+    /// Every failure is shown in full.
+    pub verbose: bool,
     name_width: usize,
     count_width: usize,
     /// A broken library fails every problem with one message, which is shown once.
@@ -95,7 +97,7 @@ impl Human {
         for result in results {
             if result.passed() {
                 text += &failure::stderr_of_pass(result);
-            } else if shown.len() < IN_FULL || !shown.contains(&result.verdict) {
+            } else if self.verbose || shown.len() < IN_FULL || !shown.contains(&result.verdict) {
                 shown.push(result.verdict);
                 _ = write!(text, "\n{}", failure::describe(result, subject.rerun.as_deref()));
             } else {

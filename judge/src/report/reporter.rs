@@ -46,6 +46,11 @@ impl Reporter {
         reporter
     }
 
+    pub fn verbose(self, verbose: bool) -> Self {
+        lock(&self.state).human.verbose = verbose;
+        self
+    }
+
     pub fn hear(&self, event: Event) {
         let State { human, progress, unwritten } = &mut *lock(&self.state);
         progress.hear(&event);

@@ -173,3 +173,28 @@ fn the_json_report_has_the_fields_of_version_1() {
     );
     assert!(["cpu_ms", "wall_ms", "memory_kib"].iter().all(|field| result[field].is_u64()));
 }
+
+#[test]
+fn an_input_that_fits_a_screen_is_shown_whole_and_verbose_shows_everything() {
+    let lines = |count: u32| (1..=count).map(|n| format!("line{n}\n")).collect::<String>();
+    let contest = Contest::new();
+    let run =
+        |more: &[&str]| contest.run(&[&["--tests=t", "--command=sed s/line1$/x/"], more].concat());
+    contest.case("t/1", lines(30), lines(30));
+    run(&[]).exits(1).says("| line30\n").never_says("30  line30");
+    for case in ["t/1", "t/2", "t/3"] {
+        contest.case(case, lines(90), lines(90));
+    }
+    run(&[]).never_says("line90").says("also WA: 3");
+    run(&["-v"]).says("| line90\n").says("90  line90").says("WA 3:");
+}
+
+#[test]
+fn every_hint_advises_the_one_tolerance_that_all_cases_need() {
+    let contest = Contest::new();
+    contest.write("judge.toml", "").write("problems/a/problem.toml", "");
+    contest.case("testdata/a/1", "0.50000005", "0.5").case("testdata/a/2", "0.50005", "0.5");
+    let advice = "set `float-tolerance = 1e-4` in problems/a/problem.toml";
+    let messages = contest.judge(&["--command=cat"]).gives("WA WA").column("message");
+    assert!(messages.iter().all(|message| message.contains(advice)), "{messages:?}");
+}

@@ -7,6 +7,7 @@ mod add;
 mod building;
 mod bundle;
 mod checkers;
+mod choosing;
 mod environment;
 mod events;
 mod evidence;

@@ -132,6 +132,18 @@ impl Content<'_> {
     pub fn excerpt(self, lines: usize) -> io::Result<Vec<String>> {
         Ok(text::excerpt(&self.head(1 << 14)?, self.size(), lines))
     }
+
+    /// Every line in full, if that fits on a screen or, when `verbose`, is at most 16 MiB.
+    pub fn whole(self, verbose: bool) -> io::Result<Option<Vec<String>>> {
+        const ROWS: usize = 40;
+        let most = if verbose { 16 << 20 } else { ROWS * text::WIDTH };
+        if self.size() > most as u64 {
+            return Ok(None);
+        }
+        let lines: Vec<String> = text::lines(&self.head(most)?).map(text::escape).collect();
+        let rows: usize = lines.iter().map(|line| line.len().div_ceil(text::WIDTH).max(1)).sum();
+        Ok((verbose || rows <= ROWS).then_some(lines))
+    }
 }
 
 impl<'a> From<&'a [u8]> for Content<'a> {

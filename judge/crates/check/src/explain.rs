@@ -59,12 +59,15 @@ fn describe(content: Content, shared: u64, whose: &str) -> io::Result<String> {
 }
 
 /// Each hint stops reading as soon as it is ruled out, so a wholly wrong output costs little.
+/// `place` follows a setting that is advised. With the hints comes the tolerance that would do.
 pub fn hints(
     output: Content,
     answer: Content,
     at: Mismatch,
     rules: &Comparison,
-) -> io::Result<Vec<String>> {
+    place: &str,
+) -> io::Result<(Vec<String>, Option<f64>)> {
+    let only = |hint: String| Ok((vec![hint], None));
     let accepts = |other: Comparison| {
         // Under other rules than `exact`, the one BOM that is free has gone already.
         let viewed = |content| {
@@ -72,46 +75,45 @@ pub fn hints(
         };
         Ok::<_, io::Error>(first_mismatch(viewed(output)?, viewed(answer)?, &other)?.is_none())
     };
-    let allowed =
-        |what: &str, setting: &str| format!("{what}; if the problem allows that, set {setting}");
+    let allowed = |what: &str, setting: &str| {
+        format!("{what}; if the problem allows that, set {setting}{place}")
+    };
     let (lines, tokens) =
         (Comparison { mode: Mode::Lines, ..*rules }, Comparison { mode: Mode::Tokens, ..*rules });
 
     if rules.mode == Mode::Exact && accepts(lines)? {
-        return Ok(vec![allowed(invisible_difference(output, answer)?, "`compare = \"lines\"`")]);
+        return only(allowed(invisible_difference(output, answer)?, "`compare = \"lines\"`"));
     }
     if rules.mode != Mode::Tokens && accepts(tokens)? {
         let start = answer.head(1 << 14)?;
         if start.trim_ascii_end().contains(&b'\r') && !start.contains(&b'\n') {
-            return Ok(vec![
-                "the answer file ends its lines with CR alone; save it with LF".into(),
-            ]);
+            return only("the answer file ends its lines with CR alone; save it with LF".into());
         }
-        return Ok(vec![allowed("only whitespace differs", "`compare = \"tokens\"`")]);
+        return only(allowed("only whitespace differs", "`compare = \"tokens\"`"));
     }
     if !rules.ignore_case && accepts(Comparison { ignore_case: true, ..*rules })? {
-        return Ok(vec![allowed("only letter case differs", "`ignore-case = true`")]);
+        return only(allowed("only letter case differs", "`ignore-case = true`"));
     }
     if !rules.ignore_case && accepts(Comparison { ignore_case: true, ..tokens })? {
         let both = "`compare = \"tokens\"` and `ignore-case = true`";
-        return Ok(vec![allowed("only whitespace and letter case differ", both)]);
+        return only(allowed("only whitespace and letter case differ", both));
     }
     if reordered(output, answer)? {
-        return Ok(vec![
+        return only(
             "the output has the same lines in another order; if any order is right, \
              the problem needs a checker"
                 .to_owned(),
-        ]);
+        );
     }
 
-    let mut hints = Vec::new();
+    let (mut hints, mut tolerance) = (Vec::new(), None);
     let (found, expected) = (token(output.after(at.output))?, token(answer.after(at.answer))?);
     if let Some((hint, error)) = numeric_error(&found, &expected) {
         hints.push(hint);
         let powers = [1e-12, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
         for power in powers.into_iter().filter(|power| error <= power * 1.001) {
             if accepts(Comparison { tolerance: Some(Tolerance::both(power)), ..*rules })? {
-                let setting = format!("`float-tolerance = {power:e}`");
+                let setting = tolerance_line(*tolerance.insert(power));
                 hints.push(allowed(&format!("every number is within {power:e}"), &setting));
                 break;
             }
@@ -128,7 +130,11 @@ pub fn hints(
             hints.push(format!("this is the only wrong line of {total}"));
         }
     }
-    Ok(hints)
+    Ok((hints, tolerance))
+}
+
+pub fn tolerance_line(tolerance: f64) -> String {
+    format!("`float-tolerance = {tolerance:e}`")
 }
 
 fn invisible_difference(output: Content, answer: Content) -> io::Result<&'static str> {

@@ -10,5 +10,5 @@ mod window;
 
 pub use compare::{Mismatch, first_mismatch, view};
 pub use content::{Capture, Content, TestFile};
-pub use explain::{headline, hints};
-pub use window::difference;
+pub use explain::{headline, hints, tolerance_line};
+pub use window::{difference, whole_diff};

@@ -93,6 +93,34 @@ pub fn difference(
     Ok(Difference { line: ours.place.line, column, diff })
 }
 
+/// Every line of both, or `None` if either is too long. Lines are paired by their numbers.
+pub fn whole_diff(
+    output: Content,
+    answer: Content,
+    rules: &Comparison,
+) -> io::Result<Option<Vec<DiffLine>>> {
+    const MOST: usize = 16 << 20;
+    if output.size().max(answer.size()) > MOST as u64 {
+        return Ok(None);
+    }
+    let (output, answer, mut diff) = (output.head(MOST)?, answer.head(MOST)?, Vec::new());
+    let (mut output, mut answer) = (text::lines(&output), text::lines(&answer));
+    for line in 1.. {
+        let sides = match (answer.next(), output.next()) {
+            (None, None) => break,
+            (Some(a), Some(b)) if first_mismatch(b.into(), a.into(), rules)?.is_none() => {
+                [(Side::Both, Some(b)), (Side::Both, None)]
+            }
+            (a, b) => [(Side::Answer, a), (Side::Output, b)],
+        };
+        let row = |(side, bytes): (Side, Option<&[u8]>)| {
+            Some(DiffLine { side, line, text: text::escape(bytes?) })
+        };
+        diff.extend(sides.into_iter().filter_map(row));
+    }
+    Ok(Some(diff))
+}
+
 fn continues_character(byte: u8) -> bool {
     byte & 0xC0 == 0x80
 }

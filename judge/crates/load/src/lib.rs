@@ -3,6 +3,7 @@
 pub mod archive;
 mod cache;
 mod cases;
+mod choice;
 mod config;
 mod digest;
 mod files;
@@ -23,6 +24,7 @@ mod yaml;
 
 pub use cache::{Cache, lock, state_folder};
 pub use cases::cases_in;
+pub use choice::Choice;
 pub use digest::{Digest, files_below};
 pub use files::read_text;
 pub use id::check_id;

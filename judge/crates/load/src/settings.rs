@@ -1,5 +1,6 @@
 //! The settings of a problem. One type serves `problem.toml` and the flags that override it.
 
+use std::ffi::OsString;
 use std::fmt;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
@@ -78,28 +79,25 @@ impl Settings {
         self.compare.is_some() || self.float_tolerance.is_some() || self.ignore_case.is_some()
     }
 
-    /// The flags that give these settings.
-    pub fn flags(&self) -> Vec<String> {
+    /// The flags with a value that give these settings.
+    pub fn flags(&self) -> Vec<(&'static str, Option<OsString>)> {
         let name = |value: &dyn fmt::Debug| format!("{value:?}").to_lowercase();
-        let valued = [
-            (
-                "--time-limit",
-                self.time_limit.map(|limit| format!("{}ms", limit.0.as_micros() as f64 / 1e3)),
-            ),
+        let millis = |limit: TimeLimit| format!("{}ms", limit.0.as_micros() as f64 / 1e3);
+        let words = [
+            ("--time-limit", self.time_limit.map(millis)),
             ("--memory-limit", self.memory_limit.map(Size::exactly)),
             ("--output-limit", self.output_limit.map(Size::exactly)),
             ("--compare", self.compare.map(|mode| name(&mode))),
             ("--float-tolerance", self.float_tolerance.map(|error| format!("{:e}", error.0))),
-            ("--checker", self.checker.as_deref().map(shown)),
-            ("--interactor", self.interactor.as_deref().map(shown)),
             ("--protocol", self.protocol.map(|protocol| name(&protocol))),
             ("--passes", self.passes.map(|passes| passes.to_string())),
         ];
-        let valued = valued
+        let paths = [("--checker", &self.checker), ("--interactor", &self.interactor)];
+        let paths = paths.map(|(flag, path)| (flag, path.clone().map(OsString::from)));
+        paths
             .into_iter()
-            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
-            .flatten();
-        valued.chain(self.ignore_case.map(|_| "--ignore-case".to_owned())).collect()
+            .chain(words.map(|(flag, word)| (flag, word.map(OsString::from))))
+            .collect()
     }
 }
 

@@ -89,6 +89,11 @@ impl Workspace {
         self.problems.contains_key(id)
     }
 
+    /// The files that could be the problem's own solution.
+    pub fn solution_files(&self, id: &str) -> impl Iterator<Item = &PathBuf> {
+        self.problems.get(id).into_iter().flatten()
+    }
+
     pub fn solution_path(&self, id: &str) -> PathBuf {
         self.root.join("solutions/src/bin").join(format!("{id}.rs"))
     }
@@ -203,6 +208,7 @@ impl Workspace {
             name: name_of(relative(&path, &self.root)),
             source: Source::Binary { name: id.to_owned(), path },
         });
+        problem.settings_file = Some(path.clone());
         settings.apply(&mut problem, &folder).map_err(|error| error.at(shown(&path)))?;
         Ok((problem, settings))
     }

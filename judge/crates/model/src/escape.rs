@@ -29,15 +29,14 @@ pub fn escape(bytes: impl AsRef<[u8]>) -> String {
 }
 
 /// A path as the user would type it: relative to the current folder, if it lies below.
-pub fn shown(path: &Path) -> String {
-    escape(shortened(path))
-}
-
-pub(crate) fn shortened(path: &Path) -> &[u8] {
+pub fn typed(path: &Path) -> &Path {
     static CURRENT: LazyLock<PathBuf> =
         LazyLock::new(|| std::env::current_dir().unwrap_or_default());
-    match path.strip_prefix(&*CURRENT).unwrap_or(path).as_os_str().as_encoded_bytes() {
-        [] => b".",
-        bytes => bytes,
-    }
+    let rest = path.strip_prefix(&*CURRENT).unwrap_or(path);
+    if rest.as_os_str().is_empty() { Path::new(".") } else { rest }
+}
+
+/// As [`typed`], and safe on a terminal.
+pub fn shown(path: &Path) -> String {
+    escape(typed(path).as_os_str().as_encoded_bytes())
 }

@@ -45,15 +45,20 @@ pub fn glob(pattern: &str, name: &str) -> bool {
     }
 }
 
-/// The `names` that a flag such as `--case` picks. Each of `patterns` is a whole name, which picks
-/// only that; a [`glob`]; or a part of a name. One that picks no `noun` is an error.
-pub fn select(noun: &str, patterns: &[String], names: &[&str]) -> Result<BTreeSet<String>> {
+/// The `names` that a flag such as `--case` picks. Each of `patterns` is a [`glob`], a part of a name
+/// or, `by_whole`, a whole name, which picks only that. One that picks no `noun` is an error.
+pub fn select(
+    noun: &str,
+    patterns: &[String],
+    names: &[&str],
+    by_whole: bool,
+) -> Result<BTreeSet<String>> {
     let mut picked = BTreeSet::new();
     for pattern in patterns {
         let stem = [".in", ".out", ".ans"].iter().find_map(|end| pattern.strip_suffix(end));
         let whole = [pattern.as_str()].into_iter().chain(stem).find(|name| names.contains(name));
         let is_glob = pattern.contains(['*', '?']);
-        let picks = |name: &&&str| match whole {
+        let picks = |name: &&&str| match whole.filter(|_| by_whole) {
             Some(whole) => **name == whole,
             None if is_glob => glob(pattern, name),
             None => name.contains(pattern.as_str()),

@@ -94,7 +94,7 @@ pub struct CaseResult {
     pub memory: Bytes,
     /// What happened, on the first line. Each further line is a hint.
     pub message: String,
-    /// What kind of TLE, RE or doubtful pass it is.
+    /// What kind of failure, or of doubtful pass, it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
     /// What the checker gave it. With WA, the output is valid but earns less than the full score.
@@ -121,13 +121,17 @@ pub struct CaseResult {
 /// A solution with its results.
 pub type SubjectResults<'a> = (&'a Subject, &'a [CaseResult]);
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Reason {
     Computing,
     Waiting,
     /// Still asking an interactor that had used up its time limit.
     Asking,
+    /// Of a WA that this `float-tolerance` would accept.
+    Imprecise {
+        tolerance: f64,
+    },
     /// Of a pass by a checker or interactor that accepts garbage too.
     Unproven,
     Panic(Panic),

@@ -31,6 +31,8 @@ pub struct Problem {
     /// What `verify` cannot check, such as a validator in a language that we cannot run. Each is a
     /// sentence that names the file.
     pub unverifiable: Vec<String>,
+    /// Where its `problem.toml` is, or would be.
+    pub settings_file: Option<PathBuf>,
     /// The folder of the package that it was read from.
     pub package: Option<PathBuf>,
     pub recipe: Option<Recipe>,

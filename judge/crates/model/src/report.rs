@@ -72,7 +72,7 @@ impl Report {
     pub fn status(&self) -> Status {
         let verified = self.verifications.iter().map(Verification::status).max();
         let has = |verdict| self.results.iter().any(|result| result.verdict == verdict);
-        let falls_short = |(subject, results): Entry| {
+        let falls_short = |(subject, results): SubjectResults| {
             !results.iter().all(CaseResult::passed)
                 || subject.build_message.is_some()
                 || subject.partial_score().is_some()

@@ -1,13 +1,13 @@
 //! Users' bytes as text: decoded on the way in; escaped and cut short on the way out.
 
 use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
-use crate::escape::shortened;
 use crate::{FileContext, Result};
 
-pub use crate::escape::{escape, shown};
+pub use crate::escape::{escape, shown, typed};
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 /// How many characters of a line an excerpt keeps.
@@ -110,21 +110,28 @@ pub fn excerpt(start: &[u8], size: u64, count: usize) -> Vec<String> {
     kept
 }
 
-/// As [`shown`], as one word of a shell command. `$'..'` spells a name that is not plain text.
-pub fn quote_path(path: &Path) -> String {
-    match shown(path) {
-        text if text.as_bytes() == shortened(path) => quote(&text),
-        _ => format!("$'{}'", shortened(path).escape_ascii()),
+/// One word of a shell command.
+pub fn quote(word: impl AsRef<OsStr>) -> String {
+    let bytes = word.as_ref().as_encoded_bytes();
+    let plain = |c: char| c.is_alphanumeric() || "-_./=+:@,".contains(c);
+    match str::from_utf8(bytes) {
+        Ok(word) if !word.is_empty() && word.chars().all(plain) => word.to_owned(),
+        Ok(word) if escape(word) == word => shlex::try_quote(word).unwrap_or_default().into(),
+        // What cannot be shown cannot be pasted either, so its bytes are spelled out.
+        _ => {
+            let spell = |&byte: &u8| match char::from(byte) {
+                c if c.is_ascii() && plain(c) => c.to_string(),
+                _ => format!("\\{byte:03o}"),
+            };
+            format!("$'{}'", String::from_iter(bytes.iter().map(spell)))
+        }
     }
 }
 
-/// One word of a shell command.
-pub fn quote(word: &str) -> String {
-    let plain = |c: char| c.is_alphanumeric() || "-_./=+:@,".contains(c);
-    if !word.is_empty() && word.chars().all(plain) {
-        return word.to_owned();
-    }
-    shlex::try_quote(word).map_or_else(|_| escape(word), Cow::into_owned)
+/// A space, and a flag with its value, for a shell command.
+pub fn flag(name: &str, value: impl AsRef<OsStr>) -> String {
+    let joint = if value.as_ref().as_encoded_bytes().starts_with(b"-") { '=' } else { ' ' };
+    format!(" {name}{joint}{}", quote(value))
 }
 
 #[cfg(test)]

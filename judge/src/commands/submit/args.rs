@@ -5,18 +5,20 @@ use std::time::Duration;
 
 use judge_model::parse_time;
 
+use crate::commands::choose::OneProblem;
+
 #[derive(clap::Args)]
 pub struct Args {
-    /// The problem
-    pub id: String,
+    #[command(flatten)]
+    pub which: OneProblem,
     /// The online judge [default: the one at the problem's url]
     #[arg(long, value_name = "JUDGE")]
     pub to: Option<String>,
     /// Send this file, in any language, instead of the problem's own solution
     #[arg(long, value_name = "FILE")]
     pub solution: Option<PathBuf>,
-    /// Do not ask before sending
-    #[arg(short, long)]
+    /// Do not ask before sending. The problem must then be named
+    #[arg(short, long, requires = "id")]
     pub yes: bool,
     /// Send even if a case fails, there are none, or the contest has ended
     #[arg(long)]

@@ -16,13 +16,14 @@ use crate::report;
 pub fn main(args: &Args) -> Result<Status> {
     judge_process::catch_interrupts();
     let workspace = Workspace::require()?;
+    let chosen = args.which.choose(&workspace)?;
     let engine = Engine::new(Some(&workspace), None)?;
-    let draft = engine.draft(&Request::one(&workspace, &args.id))?;
+    let draft = engine.draft(&Request::one(&workspace, &chosen.id))?;
     let problem = &*draft.0.jobs[0].problem;
     let destination = destination(args, &workspace, problem)?;
     let gate = Gate::new(args, problem)?;
 
-    let solution = args.solution.as_deref();
+    let solution = args.solution.as_deref().or(chosen.solution.as_deref());
     let candidate = match Candidate::new(problem, solution, &destination, engine.context()) {
         Ok(candidate) => candidate,
         Err(Unbundled::Trouble(error)) => return Err(error),

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use judge_check::{Capture, Content, TestFile};
 use judge_load::Digest;
 use judge_model::{
-    Bytes, Case, CaseResult, Details, Error, FileContext, Program, Protocol, Result, Verdict, text,
+    Bytes, Case, CaseResult, Details, Error, FileContext, Mode, Program, Protocol, Reason, Result,
+    Verdict, text,
 };
 use judge_process::{Budget, Cancel, Ending, Execution, Party, Run};
 
@@ -56,6 +57,7 @@ struct Seen {
     ruling: Option<Ruling>,
     rejected_first: bool,
     hints: Vec<String>,
+    tolerance: Option<f64>,
     details: Details,
 }
 
@@ -144,7 +146,9 @@ impl<'a> Worker<'a> {
 
     fn run(&mut self, pass: &Pass) -> Result<Seen> {
         let compared = pass.answer.filter(|_| pass.setup.checkers.is_empty());
-        let mut capture = Capture::new(compared, pass.rules().mode, pass.call.output);
+        // Only an exact match keeps every byte that was printed.
+        let mode = if pass.setup.verbose { Mode::Exact } else { pass.rules().mode };
+        let mut capture = Capture::new(compared, mode, pass.call.output);
         let run = match &pass.setup.solver {
             Solver::Program(solution) => {
                 let execution = pass.execution(solution).reading(&pass.input.path);
@@ -178,7 +182,9 @@ impl<'a> Worker<'a> {
             pass.compare(capture.content(), answer, &mut seen)?;
         }
         if !matches!(seen.ruling, Some(Ruling::Accepted(_))) && seen.details.difference.is_none() {
-            seen.details.output = capture.excerpt(6).on("read", pass.call.output)?;
+            let whole = if pass.setup.verbose { capture.content().whole(true) } else { Ok(None) };
+            let output = whole.and_then(|all| all.map_or_else(|| capture.excerpt(6), Ok));
+            seen.details.output = output.on("read", pass.call.output)?;
         }
         Ok(seen)
     }
@@ -296,6 +302,7 @@ impl Seen {
             ruling: None,
             rejected_first: false,
             hints: Vec::new(),
+            tolerance: None,
             details: Details::default(),
         }
     }
@@ -328,11 +335,18 @@ impl Pass<'_> {
             let Some(at) = judge_check::first_mismatch(output, answer, &rules)? else {
                 return Ok(Ruling::Accepted(String::new()));
             };
-            let difference = judge_check::difference(output, answer, at, &rules)?;
+            let mut difference = judge_check::difference(output, answer, at, &rules)?;
             let headline = judge_check::headline(output, answer, at, &difference)?;
+            if self.setup.verbose {
+                difference.diff =
+                    judge_check::whole_diff(output, answer, &rules)?.unwrap_or(difference.diff);
+            }
             seen.details.difference = Some(difference);
             if self.setup.diagnose {
-                seen.hints = judge_check::hints(output, answer, at, &rules).unwrap_or_default();
+                let file = self.setup.problem.settings_file.as_deref();
+                let place = file.map(|it| format!(" in {}", text::shown(it))).unwrap_or_default();
+                let hints = judge_check::hints(output, answer, at, &rules, &place);
+                (seen.hints, seen.tolerance) = hints.unwrap_or_default();
             }
             Ok(Ruling::Rejected(headline))
         };
@@ -353,7 +367,8 @@ impl Pass<'_> {
             Some(Ruling::Scored(given, _)) => Some(given),
             _ => None,
         };
-        let reason = reasons::reason(verdict, run, limits);
+        let imprecise = seen.tolerance.map(|tolerance| Reason::Imprecise { tolerance });
+        let reason = reasons::reason(verdict, run, limits).or(imprecise);
         let message = match (verdict, seen.ruling) {
             (Verdict::Accepted, Some(Ruling::Accepted(message) | Ruling::Scored(_, message)))
             | (Verdict::WrongAnswer, Some(Ruling::Rejected(message))) => message,
@@ -372,7 +387,11 @@ impl Pass<'_> {
             ..CaseResult::new(&self.case.name, verdict, message)
         };
         let stderr = || {
-            if self.setup.show_stderr { run.stderr.lines(100, 100) } else { run.stderr.lines(4, 6) }
+            if self.setup.show_stderr || self.setup.verbose {
+                run.stderr.lines(100, 100)
+            } else {
+                run.stderr.lines(4, 6)
+            }
         };
         if result.passed() {
             if self.setup.show_stderr && run.stderr.size.0 > 0 {
@@ -388,7 +407,11 @@ impl Pass<'_> {
             }
         }
         seen.hints.iter().for_each(|hint| result.add_hint(hint));
-        let input = self.input.content().excerpt(8).on("read", &self.input.path)?;
+        let input = self.input.content();
+        let input = input
+            .whole(self.setup.verbose)
+            .and_then(|all| all.map_or_else(|| input.excerpt(8), Ok));
+        let input = input.on("read", &self.input.path)?;
         *result.details() = Details { input, stderr: stderr(), ..seen.details };
         Ok(result)
     }

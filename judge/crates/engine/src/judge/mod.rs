@@ -14,5 +14,6 @@ mod verdict;
 pub use case::Worker;
 pub use control::GARBAGE;
 pub use diagnose::{Failure, diagnose};
+pub use reasons::advise_one_tolerance;
 pub use schedule::{run, run_jobs};
 pub use setup::{Setup, Solver, Unbuilt, targets};

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use judge_check::tolerance_line;
 use judge_model::{Bytes, CaseResult, Limits, Panic, Reason, Time, Verdict, text};
 use judge_process::{Ending, Limit, Run};
 
@@ -155,5 +156,19 @@ pub fn input_trouble(start: &[u8]) -> Option<&'static str> {
         Some("the input file is not UTF-8 (GBK, perhaps); the solution gets its bytes as they are")
     } else {
         None
+    }
+}
+
+/// Makes every hint of one solution advise the tolerance that all its cases need.
+pub fn advise_one_tolerance<'a>(results: impl Iterator<Item = &'a mut CaseResult>) {
+    let imprecise = results.filter_map(|result| match &mut result.reason {
+        Some(Reason::Imprecise { tolerance }) => Some((tolerance, &mut result.message)),
+        _ => None,
+    });
+    let imprecise = Vec::from_iter(imprecise);
+    let most = imprecise.iter().fold(0.0, |most, (tolerance, _)| tolerance.max(most));
+    for (tolerance, message) in imprecise {
+        *message = message.replace(&tolerance_line(*tolerance), &tolerance_line(most));
+        *tolerance = most;
     }
 }

@@ -28,6 +28,7 @@ pub struct Setup<'a> {
     pub diagnose: bool,
     /// Keep the stderr of a pass too.
     pub show_stderr: bool,
+    pub verbose: bool,
 }
 
 /// Where the output comes from.
@@ -87,6 +88,7 @@ impl<'a> Setup<'a> {
             interactor: judging.interactor.as_ref().map(|it| tool("interactor", it)).transpose()?,
             worths: Arc::new(Worths::new(problem.scoring.as_ref())),
             can_reject: Arc::default(),
+            verbose: options.verbose,
             diagnose: options.diagnose,
             show_stderr: options.profile == Profile::Debug,
         })

@@ -94,8 +94,9 @@ impl<'a> Tally<'a> {
 
     fn report_next(&mut self) {
         let index = self.reported.len();
-        let keyed: Vec<Keyed> =
+        let mut keyed: Vec<Keyed> =
             std::mem::take(&mut self.slots[index]).into_iter().flatten().collect();
+        super::reasons::advise_one_tolerance(keyed.iter_mut().map(|(result, _)| result));
         let results: Vec<CaseResult> = keyed.iter().map(|(result, _)| result.clone()).collect();
         let subject = &mut self.subjects[index];
         subject.score = subject.groups.as_ref().map(|root| score(root, &results));

@@ -29,10 +29,10 @@ impl Draft {
             }
             let all: Vec<_> = problems.iter().flat_map(|(it, _)| submissions(it)).collect();
             let all = Vec::from_iter(all.iter().map(|it| it.solution.name.as_str()));
-            wanted = names::select("submission", patterns, &all)?;
+            wanted = names::select("submission", patterns, &all, false)?;
         }
         let all = problems.iter().flat_map(|(it, _)| &it.cases).map(|case| case.name.as_str());
-        let picked = names::select("case", &request.patterns, &Vec::from_iter(all))?;
+        let picked = names::select("case", &request.patterns, &Vec::from_iter(all), true)?;
         let is_picked = |case: &&Case| picked.is_empty() || picked.contains(&case.name);
 
         let mut none = Error::new("no problem has both such a case and such a submission")

@@ -45,12 +45,14 @@ pub struct Options {
     pub repeat: usize,
     /// Take earlier passes that nothing has changed for.
     pub reuse: bool,
+    /// Keep the whole input, output and diff of a failure.
+    pub verbose: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let profile = Profile::Release;
-        Self { fail_fast: false, profile, diagnose: true, repeat: 1, reuse: false }
+        Self { fail_fast: false, profile, diagnose: true, repeat: 1, reuse: false, verbose: false }
     }
 }
 

@@ -7,6 +7,7 @@ use judge_model::text::{self, escape, shown};
 use judge_model::{CaseResult, Error, FileContext, Report, Result, Shard, Subject, Verification};
 
 use super::fingerprint::difference;
+use crate::judge::advise_one_tolerance;
 use crate::score::score;
 use crate::verify::conclude;
 
@@ -85,6 +86,9 @@ pub fn merge(mut pieces: Vec<Piece>) -> Result<Report> {
         }
     }
     keep_first_diagnoses(&mut results);
+    for &solution in subjects.keys() {
+        advise_one_tolerance(results.range_mut((solution, 0)..(solution + 1, 0)).map(|it| it.1));
+    }
     let mut report =
         Report::new(subjects.into_values().collect(), results.into_values().collect(), false);
     let scores = report.by_subject().map(|(it, results)| Some(score(it.groups.as_ref()?, results)));

@@ -11,7 +11,7 @@ use crate::judge::Setup;
 use crate::stress::rig::{Rig, Stress};
 
 /// What two failures share if they are the same bug, as far as can be told from outside.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq)]
 pub struct Symptom {
     pub verdict: Verdict,
     /// For RE: the signal, the status and the exception's type, or the place of the panic.
