@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use judge_engine::build::Profile;
 use judge_engine::judge;
-use judge_engine::plan::{Draft, Options};
+use judge_engine::plan::{Draft, Options, Reuse};
 use judge_load::Workspace;
 use judge_model::{Result, Status};
 
@@ -66,7 +66,7 @@ impl Args {
             diagnose: !self.no_diagnose
                 && workspace.and_then(|it| it.config.diagnose) != Some(false),
             repeat: self.repeat.map_or(1, usize::from),
-            reuse: self.changed,
+            reuse: if self.changed { Reuse::Verdicts } else { Reuse::None },
             verbose: self.verbose,
         };
         let selection = self.selection.resolved(workspace)?;

@@ -316,3 +316,138 @@ fn python_finds_its_modules_and_a_pass_is_not_reused_after_one_has_changed() {
         }
     }
 }
+
+#[test]
+fn python_runs_where_it_lies_with_its_data_and_leaves_nothing() {
+    if installed("python3") {
+        let contest = contest();
+        let prelude =
+            "import os, sys; here = os.path.dirname(__file__); sys.path.append(here + '/../lib')";
+        contest.write("s/prelude.py", prelude).write("s/table.txt", "2");
+        contest.write("s/a.py", "from prelude import here\nfrom far import n\nprint(n + int(open(here + '/table.txt').read()))");
+        for (module, verdict) in [("n = 1", "AC"), ("n = 2", "WA")] {
+            contest.write("lib/far.py", module);
+            contest.judge(&["--tests=t", "--changed", "--solution=s/a.py"]).gives(verdict);
+        }
+        assert_eq!(contest.files("s"), ["a.py", "prelude.py", "table.txt"]);
+        assert_eq!(contest.files("lib"), ["far.py"]);
+    }
+}
+
+#[test]
+fn pypy_runs_what_asks_for_it_and_a_stand_in_is_named() {
+    if !installed("python3") || !installed("pypy3") {
+        return;
+    }
+    let contest = contest();
+    let source = "import sys; print(3 if sys.implementation.name == 'pypy' else 4)";
+    contest.write("a.py", format!("#!/usr/bin/env pypy3\n{source}")).write("plain.py", source);
+    judge(&contest, "a.py").gives("AC").never_says("CPython");
+    judge(&contest, "plain.py").gives("WA");
+
+    contest.write("k/problem.yaml", "name: K").write("k/.timelimit", "20");
+    contest.write("k/data/secret/1.in", "").write("k/data/secret/1.ans", "3\n");
+    contest.write("k/submissions/accepted/a.py", source).judge(&["./k"]).gives("AC");
+    contest.judge(&["./k", "--solution", "plain.py"]).gives("AC");
+
+    let xml = r#"<problem><judging><testset name="tests">
+        <time-limit>20000</time-limit><memory-limit>268435456</memory-limit><test-count>1</test-count>
+        <input-path-pattern>%d.in</input-path-pattern><answer-path-pattern>%d.out</answer-path-pattern>
+        <tests><test method="manual"/></tests></testset></judging><assets>
+        <checker type="testlib"><source path="check.sh"/></checker><solutions>
+        <solution tag="main"><source path="a.py" type="python.pypy3-64"/></solution>
+        </solutions></assets></problem>"#;
+    contest.write("p/problem.xml", xml).write("p/a.py", source).case("p/1", "", "3\n");
+    contest.write("p/check.sh", "cmp -s \"$2\" \"$3\"").judge(&["./p"]).gives("AC");
+
+    contest.write("judge.toml", "[languages.pypy]\nrun = 'no-such-pypy {main}'");
+    let stood_in = judge(&contest, "a.py");
+    assert!(stood_in.gives("WA").stderr.contains("CPython stands in"), "{}", stood_in.stderr);
+}
+
+fn java_main(body: &str) -> String {
+    format!("public static void main(String[] args) {{ {body} }}")
+}
+
+#[test]
+fn java_starts_at_the_class_that_an_online_judge_would_start() {
+    if installed("javac") {
+        let (right, wrong) = (java_main("System.out.println(3);"), java_main(""));
+        let sources = [
+            format!("\u{feff}/* public class Old {{}} */ final public class Main {{ {right} }}"),
+            format!("class Main {{ {wrong} }} public abstract class Zed {{ {right} }}"),
+            format!("class Main {{ void f() {{ B.main(null); }} }} class B {{ {right} }}"),
+        ];
+        for source in sources {
+            judge(contest().write("a.java", source), "a.java").gives("AC");
+        }
+    }
+}
+
+#[test]
+fn java_finds_and_follows_the_sources_beside_it_and_has_online_judge_set() {
+    if installed("javac") {
+        let contest = contest();
+        let print =
+            "if (System.getProperty(\"ONLINE_JUDGE\") != null) System.out.println(A.N + lib.B.N);";
+        contest.write("s/x.java", format!("class Sol {{ {} }}", java_main(print)));
+        let beside =
+            format!("\u{feff}public class A {{ static final int N = 1; {} }}", java_main(""));
+        contest.write("s/A.java", beside).write("s/Other.java", "does not compile");
+        for (value, verdict) in [(2, "AC"), (3, "WA")] {
+            let class = format!("public class B {{ public static final int N = {value}; }}");
+            judge(contest.write("s/lib/B.java", format!("package lib; {class}")), "s/x.java")
+                .gives(verdict);
+        }
+    }
+}
+
+#[test]
+fn garbage_is_not_mle_in_java_but_what_is_kept_is() {
+    if installed("javac") {
+        let garbage =
+            "for (int t = 0; t < 6; t++) { int[][] d = new int[4000][4000]; d[t][t] = t; }";
+        let kept = "int[][] d = new int[4000][7000];";
+        for (body, answer, verdict) in [(garbage, 3, "AC"), (garbage, 4, "WA"), (kept, 3, "MLE")] {
+            let main = java_main(&format!("{body} System.out.println({answer});"));
+            let args =
+                ["--tests=t", "--solution=a.java", "--time-limit=20s", "--memory-limit=128MiB"];
+            contest().write("a.java", format!("class A {{ {main} }}")).judge(&args).gives(verdict);
+        }
+    }
+}
+
+/// `source` prints the number in place of `#N`, and is no program with `(` there.
+fn is_judged(name: &str, source: &str) {
+    let contest = contest();
+    for (number, verdict) in [("3", "AC"), ("4", "WA"), ("(", "CE")] {
+        judge(contest.write(name, source.replace("#N", number)), name).gives(verdict);
+    }
+}
+
+#[test]
+fn go_is_judged() {
+    if installed("go") {
+        is_judged("a.go", "package main\nimport \"fmt\"\nfunc main() { fmt.Println(#N) }");
+    }
+}
+
+#[test]
+fn javascript_is_judged_and_its_stack_follows_the_memory_limit() {
+    if installed("node") {
+        is_judged("a.js", "const f = n => n ? f(n - 1) + 0 : #N; console.log(f(500000));");
+    }
+}
+
+#[test]
+fn csharp_is_judged_with_online_judge_set() {
+    if installed("mcs") {
+        let print = "\n#if ONLINE_JUDGE\nSystem.Console.WriteLine(new System.Numerics.BigInteger(#N));\n#endif\n";
+        is_judged("a.cs", &format!("class A {{ static void Main() {{ {print} }} }}"));
+    }
+}
+
+#[test]
+fn a_loose_rust_file_has_online_judge_set() {
+    is_judged("a.rs", "#[cfg(ONLINE_JUDGE)] fn main() { println!(\"{}\", #N); }");
+}

@@ -27,6 +27,7 @@ mod scoring;
 mod shards;
 mod signals;
 mod slurm;
+mod staleness;
 mod stress;
 mod trouble;
 mod verify;

@@ -124,8 +124,17 @@ impl Cache {
     }
 }
 
+/// Whether the file was written since `time`, or a link or folder on the way to it was replaced.
 fn changed_since(path: &Path, time: SystemTime) -> bool {
-    path.metadata().is_ok_and(|it| it.is_file() && Stamp::from(&it).changed() > time)
+    path.ancestors().any(|step| {
+        let Ok(about) = step.symlink_metadata() else { return false };
+        let changed = Stamp::from(&about).changed();
+        // A new file in a folder sets both its times. Moving the folder sets only this one.
+        let only_filled = about.is_dir() && about.modified().is_ok_and(|it| it == changed);
+        let target = fs::read_link(step).ok().filter(|_| step.exists());
+        (changed > time && !only_filled)
+            || target.is_some_and(|target| changed_since(&step.with_file_name(target), time))
+    })
 }
 
 /// Changes if a file is edited or lost: a case that went missing unnoticed could give a false AC.

@@ -1,14 +1,30 @@
 //! Hashes of values, files and inputs, for caches that must never mistake one thing for another.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use judge_model::Input;
+use judge_process::Stamp;
 use sha2::{Digest as _, Sha256};
 use walkdir::WalkDir;
+
+/// How the names begin of the variables that describe a terminal, a login or a cluster's job.
+const SESSION: &str = "PWD OLDPWD SHLVL TERM COLORTERM COLUMNS LINES NO_COLOR CLICOLOR TMPDIR \
+    HOSTNAME DISPLAY WINDOW STY TMUX SSH_ DBUS_ XDG_SESSION GNOME_ KONSOLE_ KITTY_ ITERM_ VSCODE_ \
+    WT_ WSL_INTEROP SLURM";
+
+static ENVIRONMENT: LazyLock<String> = LazyLock::new(|| {
+    let counts =
+        |name: &[u8]| name != b"_" && !SESSION.split(' ').any(|it| name.starts_with(it.as_bytes()));
+    Digest::of(BTreeMap::from_iter(
+        std::env::vars_os().filter(|it| counts(it.0.as_encoded_bytes())),
+    ))
+});
 
 /// SHA-256 over a stream of bytes or a list of values.
 #[derive(Default, Clone)]
@@ -83,6 +99,11 @@ impl Digest {
                 }
                 Some(digest.short())
             }
+            Input::Stamp(path) => {
+                let stamp = path.metadata().ok().map(|about| Stamp::from(&about));
+                Some(Self::of(stamp.map(|stamp| (stamp, stamp.changed()))))
+            }
+            Input::Environment => Some(ENVIRONMENT.clone()),
             Input::Variable(name) => Some(Self::of(std::env::var_os(name))),
             Input::Unknown => None,
         }

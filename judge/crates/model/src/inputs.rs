@@ -15,6 +15,10 @@ pub enum Input {
     File(PathBuf),
     /// The names and content of all files below a folder.
     Folder(PathBuf),
+    /// The identity, size and times of a file or folder, where its content is too much to read.
+    Stamp(PathBuf),
+    /// Every environment variable, but for those that only tell one terminal from another.
+    Environment,
     /// The value of an environment variable, or that it is not set.
     Variable(String),
     /// There may be more than is listed, so nothing that came of these inputs is reused.
@@ -24,7 +28,7 @@ pub enum Input {
 impl Input {
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::File(path) | Self::Folder(path) => Some(path),
+            Self::File(path) | Self::Folder(path) | Self::Stamp(path) => Some(path),
             _ => None,
         }
     }

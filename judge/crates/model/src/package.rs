@@ -33,6 +33,8 @@ pub struct Terms {
     /// Kattis's codes. Empty allows all.
     pub languages: Vec<String>,
     pub code_limit: Option<Bytes>,
+    /// Python 3 means PyPy, as it does on Kattis.
+    pub wants_pypy: bool,
     /// Folders that are laid over a solution, by language code or `default`.
     pub included: BTreeMap<String, PathBuf>,
 }

@@ -82,6 +82,8 @@ pub struct Program {
     pub folder: Option<PathBuf>,
     /// As [`Files::beside`].
     pub beside: Option<PathBuf>,
+    /// The class that it starts with, in a language that has one.
+    pub class: Option<String>,
     /// What decides how it behaves.
     pub inputs: Inputs,
 }
@@ -96,7 +98,18 @@ pub enum Argument {
 impl Program {
     pub fn new(executable: impl Into<PathBuf>) -> Self {
         let (executable, inputs) = (executable.into(), vec![Input::Unknown]);
-        Self { executable, arguments: Vec::new(), folder: None, beside: None, inputs }
+        Self { executable, arguments: Vec::new(), folder: None, beside: None, class: None, inputs }
+    }
+
+    /// The program with `{memory}` set to `heap`, if it has that.
+    pub fn with_heap(&self, heap: Bytes) -> Option<Self> {
+        let mut program = self.clone();
+        for argument in &mut program.arguments {
+            if let Argument::Sized(text) = argument {
+                *text = text.replace("{memory}", &(heap.0 >> 20).to_string());
+            }
+        }
+        (program != *self).then_some(program)
     }
 
     pub fn command_line(&self, memory: Bytes) -> Vec<OsString> {
@@ -123,6 +136,8 @@ pub struct Language {
     pub debug_flags: Option<String>,
     /// Added to `build`, to make it print the files that it reads as Makefile rules.
     pub track_flags: Option<String>,
+    /// Whether `build` reads no file but those that it is given, and so needs no `track_flags`.
+    pub reads_only_sources: Option<bool>,
     pub run: Option<String>,
     /// A command whose output changes whenever the compiler does.
     pub version: Option<String>,
@@ -134,6 +149,7 @@ impl Language {
         self.build = other.build.or(self.build.take());
         self.debug_flags = other.debug_flags.or(self.debug_flags.take());
         self.track_flags = other.track_flags.or(self.track_flags.take());
+        self.reads_only_sources = other.reads_only_sources.or(self.reads_only_sources);
         self.run = other.run.or(self.run.take());
         self.version = other.version.or(self.version.take());
     }

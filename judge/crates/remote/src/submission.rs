@@ -12,6 +12,8 @@ pub struct SourceFile {
     /// A row of the language table.
     pub language: String,
     pub edition: Option<RustEdition>,
+    /// The class that started it here, for Java.
+    pub class: Option<String>,
 }
 
 impl SourceFile {
@@ -19,12 +21,12 @@ impl SourceFile {
         self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// The class that starts a Java or Kotlin program, by the conventions of their compilers.
+    /// The class that starts a Java or Kotlin program.
     pub fn main_class(&self) -> Option<String> {
         let stem = self.path.file_stem()?.to_str()?;
         let (first, rest) = stem.split_at_checked(1)?;
         match self.language.as_str() {
-            "java" => Some(stem.to_owned()),
+            "java" => self.class.clone(),
             "kotlin" => Some(format!("{}{}Kt", first.to_uppercase(), rest.replace('-', "_"))),
             _ => None,
         }

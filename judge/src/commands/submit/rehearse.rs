@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use judge_bundle::{Bundle, Unbundled};
-use judge_engine::build::{self, Builder};
+use judge_engine::build::{self, Builder, Profile};
 use judge_engine::plan::{Draft, PlannedSolution};
 use judge_engine::{Context, judge};
 use judge_load::{Digest, store};
@@ -47,6 +47,8 @@ impl Candidate {
             Error::new(format!("cannot tell which language {origin} is in"))
                 .help("use a known extension, or add the language to judge.toml")
         })?;
+        let lacks_pypy = language == "pypy" && !judge.languages.contains_key(language);
+        let language = if lacks_pypy { "python" } else { language };
         let (written, row) = (path, to.row_for(language)?);
         let (name, content, bundle) = match language {
             "rust" if !judge.has_rust => return Err(no_rust(problem, judge, builder).into()),
@@ -63,12 +65,14 @@ impl Candidate {
         store::replace(&path, &content)?;
         let edition = bundle.as_ref().map(|bundle| bundle.edition);
         let files = site_build::files(&path, written, row, judge, builder)?;
-        Ok(Self {
-            file: SourceFile { content, path, language: language.to_owned(), edition },
-            files,
-            origin,
-            bundle,
-        })
+        let mut class = None;
+        if language == "java" {
+            // If it does not build, the rehearsal says so.
+            let built = context.build(&[(Source::Files(files.clone()), Profile::Release)])?;
+            class = built.into_iter().flatten().find_map(|program| program.class);
+        }
+        let file = SourceFile { content, path, language: language.to_owned(), edition, class };
+        Ok(Self { file, files, origin, bundle })
     }
 
     /// Runs the file on every case, and prints the report. `None` if there is no case.

@@ -27,7 +27,8 @@ pub fn files(
     };
     if builder.language(sent) != Some(row) {
         files.language = Some(row.to_owned());
-        if let Some(lack) = builder.lack(&Source::Files(files.clone())) {
+        let source = Source::Files(files.clone());
+        if let Some(lack) = builder.stand_in(&source).map(str::to_owned).or(builder.lack(&source)) {
             let judge = &judge.name;
             report::warn(&format!("{judge} runs it as {row}, which is not tried here: {lack}"));
             files.language = None;

@@ -227,3 +227,16 @@ fn an_upload_of_unknown_fate_is_called_so_and_not_repeated() {
         outcome.never_says("nothing was submitted");
     }
 }
+
+#[test]
+fn java_is_rehearsed_without_online_judge_and_sent_with_the_class_that_ran() {
+    if crate::fixture::installed("javac") {
+        let (site, user) = Kattis::default().start();
+        let source = "class Echo { public static void main(String[] args) throws Exception {
+            if (System.getProperty(\"ONLINE_JUDGE\") == null) System.in.transferTo(System.out); } }";
+        user.write("a.java", source);
+        user.submit(&["--solution", "a.java", "--yes"]).exits(0);
+        let (fields, _) = site.requests(UPLOAD)[0].multipart();
+        assert!(fields.contains("mainclass=Echo "), "{fields}");
+    }
+}

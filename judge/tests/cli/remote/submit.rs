@@ -32,7 +32,7 @@ fn the_bundle_is_judged_written_and_copied() {
 fn the_file_is_built_with_the_online_judges_flags() {
     let user = Contestant::at("https://codeforces.com/contest/1/problem/A");
     user.write("a.rs", RUST_ECHO.replace("{ std", "{ if cfg!(ONLINE_JUDGE) { return; } std"));
-    user.run(&["run", "echo", "--solution", "a.rs"]).exits(0);
+    user.run(&["run", "echo", "--solution", "a.rs"]).exits(1).says("WA");
     user.submit(&["--solution", "a.rs", "--dry-run"]).exits(1).says("WA");
     user.submit(&["--solution", "a.rs", "--dry-run", "--to", "atcoder"]).exits(0);
     user.submit(&["--solution", "a.rs", "--dry-run", "--force", "--language", "98"])

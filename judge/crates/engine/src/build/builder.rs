@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use judge_load::state_folder;
-use judge_model::{Inputs, Language, Program, Result, Source};
+use judge_model::{Files, Inputs, Language, Program, Result, Source};
 use judge_process::{Budget, BuildFailure, Execution};
 
 use super::languages::Languages;
@@ -61,7 +61,8 @@ impl Builder {
 
     /// The name of the row of the language table that a source file is in.
     pub fn language(&self, file: &Path) -> Option<&str> {
-        self.languages.of_file(file).map(|row| row.name.as_str())
+        let file = Files { path: file.to_owned(), ..Files::default() };
+        self.languages.of(&file).ok()?.map(|row| row.name.as_str())
     }
 
     pub fn is_rust(&self, source: &Source) -> bool {

@@ -16,6 +16,7 @@ use serde::Deserialize;
 use walkdir::WalkDir;
 
 use super::builder::{Builder, Built, Profile};
+use super::flags::CargoConfig;
 use super::rules::prerequisites;
 use crate::pool::Pool;
 
@@ -68,10 +69,27 @@ struct Progress {
     /// By binary; under `None`, those of the libraries.
     errors: HashMap<Option<String>, String>,
     /// The crates that it built, each with its key and entry in the cache.
-    built: Vec<(String, String, PathBuf)>,
+    built: Vec<(Crate, String, PathBuf)>,
     /// Crates that cargo called fresh although their sources have changed.
-    stale: Vec<String>,
+    stale: Vec<Crate>,
     stale_library: bool,
+    /// The digest of the files that cargo's flags name.
+    named: Option<String>,
+    /// The keys of what earlier rounds built.
+    rebuilt: Vec<String>,
+}
+
+/// Build scripts all have one name, so it takes the folder too to tell which is meant.
+struct Crate {
+    name: String,
+    folder: PathBuf,
+}
+
+impl Crate {
+    fn of(message: &Message, product: &Path) -> Self {
+        let folder = product.parent().unwrap_or(product).to_owned();
+        Self { name: message.target.name.replace('-', "_"), folder }
+    }
 }
 
 impl Cargo<'_> {
@@ -99,14 +117,17 @@ impl Cargo<'_> {
         // Two judges take turns, so that neither sees a binary between two builds.
         let _lock = judge_load::lock(&self.builder.state().join("cargo.lock"), self.cancel)?;
         let mut launcher = Launcher::for_compilers(self.cancel)?;
+        let (config, mut rebuilt) = (CargoConfig::read(root), Vec::new());
         // A stale library hides what depends on it, so a second round can find more.
         for _ in 0..4 {
             let Some(execution) = self.execution(root, pending)? else {
                 return Ok(Libraries::default());
             };
+            let execution = config.add_our_flags(execution);
+            let named = Digest::of_inputs(&config.inputs(root));
+            let mut progress = Progress { named, rebuilt, ..Progress::default() };
             let mut slots = self.pool.slots().take(self.jobs);
-            let (mut progress, mut unread, started) =
-                (Progress::default(), Vec::new(), SystemTime::now());
+            let (mut unread, started) = (Vec::new(), SystemTime::now());
             let run = launcher.stream(&execution, &mut |bytes| {
                 unread.extend_from_slice(bytes);
                 let Some(end) = memchr::memrchr(b'\n', bytes) else { return Ok(()) };
@@ -129,6 +150,7 @@ impl Cargo<'_> {
             if progress.stale.is_empty() {
                 return self.report_failures(progress, pending, &run);
             }
+            rebuilt = progress.built.into_iter().map(|it| it.1).chain(progress.rebuilt).collect();
         }
         let error = Error::new("cargo keeps a build whose sources have changed");
         Err(error.help(format!("remove {} and run again", shown(self.builder.state()))).into())
@@ -185,7 +207,7 @@ impl Cargo<'_> {
         let mut input = Input::Value(Digest::of(&message.package_id));
         if message.package_id.contains("path+") {
             let Some(kept) = self.keep(&message, product, progress)? else {
-                progress.stale.push(name.clone());
+                progress.stale.push(Crate::of(&message, product));
                 progress.stale_library |= !is_binary;
                 return Ok(());
             };
@@ -212,18 +234,23 @@ impl Cargo<'_> {
         product: &Path,
         progress: &mut Progress,
     ) -> Result<Option<PathBuf>> {
-        let key = Digest::of((product, Digest::of_file(product).on("read", product)?));
+        let key =
+            Digest::of((product, Digest::of_file(product).on("read", product)?, &progress.named));
         let cache = Cache::new(self.builder.state());
         let kept = |entry: &Path| entry.join(product.file_name().unwrap_or_default());
         if message.fresh {
-            return Ok(cache.find(&key).map(|entry| kept(&entry)));
+            // A build script or a macro can read anything, so it must have run in this call.
+            let runs =
+                message.target.kind.iter().any(|it| it == "custom-build" || it == "proc-macro");
+            let found = cache.find(&key).filter(|_| !runs || progress.rebuilt.contains(&key));
+            return Ok(found.map(|entry| kept(&entry)));
         }
         let entry = cache.entry(&key, |entry| {
             let linked = fs::hard_link(product, kept(entry));
             linked.or_else(|_| fs::copy(product, kept(entry)).map(drop)).on("write to", entry)?;
             Ok::<_, Error>(vec![Input::Unknown])
         })?;
-        progress.built.push((message.target.name.clone(), key, entry.clone()));
+        progress.built.push((Crate::of(message, product), key, entry.clone()));
         Ok(Some(kept(&entry)))
     }
 
@@ -234,9 +261,12 @@ impl Cargo<'_> {
             return;
         }
         let dep_infos = self.dep_infos();
-        let of = |name: &String| dep_infos.get(&name.replace('-', "_")).into_iter().flatten();
-        for (name, key, entry) in &progress.built {
-            let rules: String = of(name).flat_map(fs::read_to_string).collect();
+        let of = |it: &Crate| {
+            let named = dep_infos.get(&it.name).into_iter().flatten();
+            Vec::from_iter(named.filter(|file| file.starts_with(&it.folder)))
+        };
+        for (built, key, entry) in &progress.built {
+            let rules: String = of(built).into_iter().flat_map(fs::read_to_string).collect();
             let files = prerequisites(&rules).into_iter().map(|file| root.join(file));
             // An older build of the same name may list files that have gone since.
             let inputs: Vec<_> = files.filter(|file| file.exists()).map(Input::File).collect();

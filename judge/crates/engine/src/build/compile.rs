@@ -1,25 +1,26 @@
 //! Builds a source file or folder by its row of the language table, or by its own scripts.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use judge_load::{Cache, Digest};
-use judge_model::text::{self, shown};
+use judge_model::text::shown;
 use judge_model::{
     Argument, Error, FileContext, Files, Input, Inputs, Libraries, Program, Result, Source, Time,
 };
 use judge_process::{BuildFailure, Cancel, Ending, Execution, Launcher, Limit};
 
 use super::builder::{Builder, Built, Profile};
+use super::inputs::with_included;
 use super::languages::{Row, Values, visible_files};
-use super::rules;
-use super::scripts::{as_it_is, first_line, has_scripts, is_shell, script};
-use super::sources::{self, SourceFiles};
+use super::scripts::{as_it_is, has_scripts, script};
+use super::sources::{SourceFiles, list};
+use super::{flags, java, rules};
 use crate::pool::Pool;
 
-/// Variables that change what a compiler reads.
-const SEARCH_PATHS: [&str; 5] =
-    ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "CLASSPATH"];
+/// Among a program's flags, in any language: the online judge does not set `ONLINE_JUDGE`.
+const UNSET: &str = "-UONLINE_JUDGE";
 
 pub struct Compilation<'a> {
     pub builder: &'a Builder,
@@ -37,7 +38,7 @@ impl Compilation<'_> {
         if has_scripts(path) {
             return self.by_scripts();
         }
-        let Some(row) = self.builder.languages.of(self.program)? else {
+        let Some(row) = self.builder.row(self.program)? else {
             return Ok(as_it_is(path)?);
         };
         match (self.by_row(row), self.libraries) {
@@ -53,51 +54,23 @@ impl Compilation<'_> {
 
     fn by_row(&self, row: &Row) -> Built {
         let files = SourceFiles::new(self.program, row, &self.builder.languages)?;
-        let libraries = self.libraries.and_then(|libraries| libraries.as_ref().ok());
-        let mut flags: Vec<OsString> =
-            row.track_flags.iter().chain(&self.program.flags).map(Into::into).collect();
-        if self.profile == Profile::Debug {
-            flags.extend(row.debug_flags.iter().map(Into::into));
-        }
-        let mut searched = Vec::new();
-        if matches!(row.name.as_str(), "c" | "cpp") {
-            let folders =
-                [&files.base].into_iter().chain(&self.program.include).chain(&self.builder.include);
-            searched.extend(folders.cloned());
-        }
-        flags.extend(searched.iter().flat_map(|folder| ["-I".into(), folder.into()]));
-        flags.extend(libraries.into_iter().flat_map(Libraries::arguments));
+        let debug = row.debug_flags.iter().filter(|_| self.profile == Profile::Debug);
+        let words = row.build.iter().chain(&self.program.flags).chain(debug.clone());
+        let named = flags::named(words, self.builder.folder_for(row, &files.base).as_deref());
+        let flags = row.track_flags.iter().chain(&self.program.flags).chain(debug);
+        let flags = self.kept(row, flags).map(Into::into).collect();
+        let out = self.compile(row, &files, flags, &named)?;
 
-        // A new header can answer a `__has_include`, of which compilers report nothing.
-        let mut headers: Vec<_> =
-            searched.iter().flat_map(|folder| sources::list(folder)).collect();
-        headers.retain(|file| file.extension().is_some_and(|end| end == "h" || end == "hpp"));
-        headers.sort();
-
-        let version = self.version(row)?;
-        let compiler = row.build.first().map(|it| self.locate(it, row)).transpose()?;
-        let compiler = compiler.and_then(|it| it.metadata().ok());
-        let compiler = compiler.map(|about| (about.len(), about.modified().ok()));
-        let steps = (&row.build, &row.run, &flags, &files.main, version, compiler, headers);
-        let mut known = vec![Input::Value(Digest::of(steps))];
-        known.extend(libraries.into_iter().flat_map(|it| it.inputs.iter().cloned()));
-        known.extend(SEARCH_PATHS.map(|name| Input::Variable(name.to_owned())));
-        let out = self.cached(known, &files, |out| {
-            let rules = self.compile(row, &files, &flags, out)?;
-            Ok(rules::inputs(if row.track_flags.is_empty() { "" } else { &rules }, &searched))
-        })?;
-
-        let in_place = row.is_interpreted() && files.reaches_out();
-        let files = if row.is_interpreted() && !in_place { files.moved(&out) } else { files };
-        let class = match &self.program.entry {
-            _ if !row.uses_class() => String::new(),
-            Some(entry) => entry.clone(),
-            None => sources::main_class(&out, &files.main),
+        let class = self.program.entry.clone().filter(|_| row.uses_class());
+        let class = class.or_else(|| row.uses_class().then(|| java::main_class(&out, &files.main)));
+        let values = Values {
+            main: &files.main,
+            sources: &files.sources,
+            out: &out,
+            class: class.as_deref().unwrap_or_default(),
         };
-        let values =
-            Values { main: &files.main, sources: &files.sources, out: &out, class: &class };
-        let mut arguments = Vec::new();
-        for word in &row.run[1..] {
+        let (words, mut arguments) = (Vec::from_iter(self.kept(row, &row.run[1..])), Vec::new());
+        for word in &words {
             let sized = word.contains("{memory}") || word.contains("{stack}");
             let argument = |word: OsString| match word.to_str() {
                 Some(word) if sized => Argument::Sized(word.to_owned()),
@@ -106,46 +79,93 @@ impl Compilation<'_> {
             arguments.extend(values.expand(word).into_iter().map(argument));
         }
         let executable = self.locate(&values.expand(&row.run[0])[0], row)?;
+
         let beside = self.program.beside.clone();
-        let start = Digest::of((&row.run, files.main.file_name(), &class, version));
-        let mut inputs = vec![Input::Value(start), Input::Folder(out)];
-        inputs.extend(beside.clone().map(Input::Folder));
-        // Only Python's ways of finding a module are known.
-        let is_known = row.name.starts_with("python") && std::env::var_os("PYTHONPATH").is_none();
-        inputs.extend((in_place || (row.is_interpreted() && !is_known)).then_some(Input::Unknown));
-        Ok(Program { executable, arguments, folder: None, beside, inputs })
+        let start = Digest::of((&row.run[0], words, &class, self.version(row)?));
+        let mut inputs = vec![Input::Value(start)];
+        inputs.extend((!executable.starts_with(&out)).then(|| Input::Stamp(executable.clone())));
+        inputs.extend([out].into_iter().chain(beside.clone()).map(Input::Folder));
+        inputs.extend(flags::inputs(&flags::named(row.run.iter(), None)));
+        // A shared library is read again when the program starts.
+        inputs.extend(flags::inputs(&named));
+        if row.is_interpreted() {
+            // Only running it would tell which modules and data it loads.
+            inputs.extend(self.builder.inputs_of(&Source::Files(self.program.clone())));
+            inputs.push(Input::Unknown);
+        }
+        Ok(Program { executable, arguments, folder: None, beside, class, inputs })
     }
 
-    /// Returns what the compiler printed on stdout.
+    /// `words`, less any that set `ONLINE_JUDGE` against the program's wish. C has its own flag.
+    fn kept<'w>(
+        &self,
+        row: &Row,
+        words: impl IntoIterator<Item = &'w String>,
+    ) -> impl Iterator<Item = &'w String> {
+        let unset = !row.is_c() && self.program.flags.iter().any(|flag| flag == UNSET);
+        words.into_iter().filter(move |word| !(unset && word.contains("ONLINE_JUDGE")))
+    }
+
+    /// The folder with what the row's compiler made. `named` is what its flags lead to.
     fn compile(
         &self,
         row: &Row,
         files: &SourceFiles,
-        flags: &[OsString],
-        out: &Path,
-    ) -> Result<String, BuildFailure> {
-        let copy;
-        let mut used = files;
-        if row.is_interpreted() {
-            copy = files.copy(out)?;
-            used = &copy;
-        } else if let Some(class) = sources::public_class(&files.main)
-            .filter(|_| row.name == "java" && files.sources.len() == 1)
-        {
-            let main = out.join(format!("{class}.java"));
-            sources::copy_file(&files.main, &main)?;
-            copy = SourceFiles {
-                base: out.to_owned(),
-                files: Vec::new(),
-                sources: vec![main.clone()],
-                main,
-            };
-            used = &copy;
+        mut flags: Vec<OsString>,
+        named: &[PathBuf],
+    ) -> Result<PathBuf, BuildFailure> {
+        let Some((compiler, words)) = row.build.split_first() else {
+            return self.cached(Inputs::new(), files, |_| Ok(Inputs::new()));
+        };
+        let (compiler, words) =
+            (self.locate(compiler, row)?, Vec::from_iter(self.kept(row, words)));
+        let libraries = self.libraries.and_then(|libraries| libraries.as_ref().ok());
+        flags.extend(libraries.into_iter().flat_map(Libraries::arguments));
+        let source_root = (row.name == "java").then(|| java::source_root(files));
+        let mut searched = Vec::from_iter(source_root.clone());
+        if row.is_c() {
+            searched.push(files.base.clone());
+            searched.extend(self.program.include.iter().chain(&self.builder.include).cloned());
+            flags.extend(searched.iter().flat_map(|folder| ["-I".into(), folder.into()]));
+            searched.extend(named.iter().filter(|path| path.is_dir()).cloned());
         }
-        let Some((compiler, words)) = row.build.split_first() else { return Ok(String::new()) };
-        let values = Values { main: &used.main, sources: &used.sources, out, class: "" };
-        let execution = self.builder.compiler(self.locate(compiler, row)?, row);
-        self.run(&execution.args(words.iter().flat_map(|it| values.expand(it))).args(flags), out)
+        // A new header can answer a `__has_include`, and a new class can hide an imported one.
+        let is_header = |file: &Path| file.extension().is_some_and(|it| it == "h" || it == "hpp");
+        let counts =
+            |file: &PathBuf| if row.is_c() { is_header(file) } else { java::is_source(file) };
+        let listed: BTreeSet<_> = searched.iter().flat_map(|it| list(it)).filter(counts).collect();
+
+        let steps = Digest::of((&words, &flags, &files.main, self.version(row)?, listed));
+        let mut known =
+            vec![Input::Value(steps), Input::Environment, Input::Stamp(compiler.clone())];
+        known.extend(flags::inputs(named));
+        known.extend(libraries.into_iter().flat_map(|it| it.inputs.iter().cloned()));
+        self.cached(known, files, |out| {
+            let mut given = files.clone();
+            if let Some(root) = &source_root {
+                given = java::acceptable(files, out)?;
+                let path = std::env::join_paths([out, root]).unwrap_or_else(|_| out.into());
+                flags.extend(["-sourcepath".into(), path]);
+            }
+            let values = Values { main: &given.main, sources: &given.sources, out, class: "" };
+            let folder = self.builder.folder_for(row, &files.base);
+            let execution = self.builder.execution(&Program { folder, ..Program::new(compiler) });
+            let words = words.iter().flat_map(|word| values.expand(word));
+            let printed = self.run(&execution.args(words).args(flags), out)?;
+            Ok(match &source_root {
+                Some(root) => java::inputs(root, out),
+                None if row.track_flags.is_empty() && row.reads_only_sources => Inputs::new(),
+                None if row.track_flags.is_empty() => vec![Input::Unknown],
+                None => {
+                    let mut read = rules::inputs(&printed, &searched);
+                    // No compiler reports the headers that it looked for in vain.
+                    if row.is_c() {
+                        read.extend(with_included(files.sources.clone(), &searched));
+                    }
+                    read
+                }
+            })
+        })
     }
 
     /// `build` runs in a copy of the folder, and then `run` is the program.
@@ -157,13 +177,15 @@ impl Compilation<'_> {
             files.copy(out)?;
             // An archive may have lost the permission.
             let allow = |name| judge_process::make_executable(&out.join(name)).is_ok();
-            if allow("build") {
+            let is_built = allow("build");
+            if is_built {
                 self.run(&self.builder.execution(&script(&out.join("build"))).in_folder(out), out)?;
             }
             let none = || format!("{}/build made no file named `run`", shown(path));
-            if allow("run") { Ok(Inputs::new()) } else { Err(BuildFailure::Rejected(none())) }
+            // Nobody knows what the scripts read or start.
+            let read = Vec::from_iter(is_built.then_some(Input::Unknown));
+            if allow("run") { Ok(read) } else { Err(BuildFailure::Rejected(none())) }
         })?;
-        // Nobody knows what the scripts read or start.
         let run = script(&out.join("run"));
         Ok(Program { inputs: vec![Input::Folder(out), Input::Unknown], ..run })
     }
@@ -181,8 +203,9 @@ impl Compilation<'_> {
         }
         let key = key.part(Digest::of_inputs(&known)).short();
         Cache::new(self.builder.state()).entry(&key, |out| {
-            let read = make(out)?;
-            Ok(read.into_iter().chain(files.files.iter().cloned().map(Input::File)).collect())
+            // What the key covers is listed too, in case it changes while the compiler works.
+            let own = files.files.iter().cloned().map(Input::File);
+            Ok(make(out)?.into_iter().chain(own).chain(known).collect())
         })
     }
 
@@ -240,58 +263,5 @@ impl Compilation<'_> {
             Error::new(format!("cannot find `{}`, which {needer} needs", shown(program)))
                 .help(format!("install it, or change [languages.{}] in judge.toml", row.name))
         })
-    }
-}
-
-impl Builder {
-    /// Why this machine cannot build or run the program, if that can be told without trying.
-    pub fn lack(&self, source: &Source) -> Option<String> {
-        let Source::Files(program) = source else { return None };
-        let (path, line) = (&program.path, first_line(&program.path));
-        let absent = |program: &str| format!("`{}` is not installed", text::escape(program));
-        let missing =
-            |program: &str| judge_process::locate(program).is_none().then(|| absent(program));
-        match self.languages.of(program) {
-            _ if has_scripts(path) => None,
-            // pyenv leaves a `python2` that only says so, which would read as the program's crash.
-            Ok(Some(row))
-                if row.build.is_empty() && self.installed(row, &Cancel::default()) == Ok(None) =>
-            {
-                Some(absent(&row.run[0]))
-            }
-            Ok(Some(row)) => {
-                let programs = [&row.build, &row.run].into_iter().filter_map(|words| words.first());
-                programs.filter(|word| !word.contains('{')).find_map(|word| missing(word))
-            }
-            Ok(None) if line.starts_with("\x7fELF") || is_shell(path) => None,
-            Ok(None) if line.starts_with("#!") => {
-                let mut words = line[2..].split_whitespace();
-                words
-                    .find(|word| !word.ends_with("/env") && !word.starts_with('-'))
-                    .and_then(missing)
-            }
-            _ => Some("its language is not in the table; judge.toml can add it".to_owned()),
-        }
-    }
-
-    fn installed<'a>(&self, row: &'a Row, cancel: &Cancel) -> Result<Option<&'a str>> {
-        if let Some(text) = row.installed.get() {
-            return Ok(text.as_deref());
-        }
-        // A row whose compiler was changed may still name the old one here, so that is no error.
-        let mut text = Some(String::new());
-        if let Some(program) = row.version.first().and_then(judge_process::locate) {
-            let execution = self.compiler(program, row).args(&row.version[1..]);
-            let (run, stdout) = Launcher::for_compilers(cancel)?.capture(&execution)?;
-            let said = String::from_utf8_lossy(&stdout).into_owned() + &run.stderr.text();
-            text = (run.ending != Ending::Exited(127)).then_some(said);
-        }
-        Ok(row.installed.get_or_init(|| text).as_deref())
-    }
-
-    fn compiler(&self, executable: PathBuf, row: &Row) -> Execution {
-        // rustup picks the toolchain by the folder, and it must be the one that built the library.
-        let folder = self.workspace.clone().filter(|_| row.name == "rust");
-        self.execution(&Program { folder, ..Program::new(executable) })
     }
 }

@@ -1,6 +1,8 @@
 //! What a program is made of, found without building it. That is the same wherever the workspace
-//! lies and whatever has been built in it, so shards and `watch` go by it. No build does.
+//! lies and whatever has been built in it, so shards and `watch` go by it. No build relies on it.
 
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use judge_load::Digest;
@@ -18,7 +20,8 @@ impl Builder {
                 let row = self.languages.of(program).ok().flatten();
                 let found = row.and_then(|it| SourceFiles::new(program, it, &self.languages).ok());
                 let files = found.map_or_else(|| visible_files(&program.path), |it| Ok(it.files));
-                let folders = [&program.include[..], &self.include].concat();
+                let base = program.path.ancestors().find(|it| it.is_dir()).map(Path::to_owned);
+                let folders = [base.as_slice(), &program.include, &self.include].concat();
                 let mut inputs = with_included(files.unwrap_or_default(), &folders);
                 let steps = (row.map(|row| (&row.build, &row.run)), &program.flags, &program.entry);
                 inputs.push(Input::Value(Digest::of(steps)));
@@ -51,14 +54,16 @@ fn of_command(words: &[String]) -> Inputs {
 
 /// `files`, and the places, beside them or in `folders`, where the headers and modules that they
 /// name are looked for.
-fn with_included(mut files: Vec<PathBuf>, folders: &[PathBuf]) -> Inputs {
+pub fn with_included(mut files: Vec<PathBuf>, folders: &[PathBuf]) -> Inputs {
     let mut inputs: Inputs = files.iter().cloned().map(Input::File).collect();
     let mut next = 0;
     while let Some(file) = files.get(next).cloned() {
         next += 1;
         let bytes = if file.is_file() { std::fs::read(&file).unwrap_or_default() } else { vec![] };
         let own = [file.parent().unwrap_or(&file).to_owned(), file.with_extension("")];
-        for name in String::from_utf8_lossy(&bytes).lines().flat_map(included) {
+        let (text, extension) = (String::from_utf8_lossy(&bytes), file.extension());
+        let names = text.lines().flat_map(|line| included(line, extension.unwrap_or_default()));
+        for name in BTreeSet::from_iter(names) {
             for place in own.iter().chain(folders).map(|folder| folder.join(&name)) {
                 // One name for each file, or `../here/a.h` would be found anew for ever.
                 let found = place.canonicalize().ok().filter(|path| path.is_file());
@@ -73,13 +78,45 @@ fn with_included(mut files: Vec<PathBuf>, folders: &[PathBuf]) -> Inputs {
     inputs
 }
 
-/// The files that a line of C, C++ or Rust may bring in.
-fn included(line: &str) -> Vec<String> {
-    let module = line.split_once("mod ").and_then(|(_, rest)| rest.split_once(';'));
-    let mut names =
-        module.map_or(Vec::new(), |(name, _)| vec![format!("{name}.rs"), format!("{name}/mod.rs")]);
-    if line.contains("include") || line.contains("#[path") {
-        names.extend(line.split(['"', '<', '>']).skip(1).step_by(2).map(str::to_owned));
+/// The files that a line may bring in, by the `extension` of its own.
+fn included(line: &str, extension: &OsStr) -> Vec<String> {
+    let quoted = |marks: &'static [char]| line.split(marks).skip(1).step_by(2).map(str::to_owned);
+    let words = || line.split(|c: char| !c.is_alphanumeric() && !"_.".contains(c));
+    let mut names = Vec::new();
+    match extension.to_str().unwrap_or_default() {
+        "py" | "py2" | "py3" if words().any(|word| word == "import") => {
+            let from = words().skip_while(|word| *word != "from").nth(1).unwrap_or_default();
+            for word in words().filter(|word| !["", "import", "from", "as"].contains(word)) {
+                for module in [word.to_owned(), format!("{from}.{word}")] {
+                    let mut path = String::new();
+                    for part in module.split('.').filter(|part| !part.is_empty()) {
+                        path = format!("{path}{part}/");
+                        names.push(format!("{}.py", path.trim_end_matches('/')));
+                        names.push(format!("{path}__init__.py"));
+                    }
+                }
+            }
+        }
+        "java" => {
+            let class = |word: &str| {
+                let end = word.split('.').position(|part| part.starts_with(char::is_uppercase))?;
+                Some(Vec::from_iter(word.split('.').take(end + 1)).join("/") + ".java")
+            };
+            names.extend(words().filter_map(class));
+        }
+        "js" | "mjs" | "cjs" if line.contains("require") || line.contains("import") => {
+            names.extend(quoted(&['"', '\'']).flat_map(|name| [format!("{name}.js"), name]));
+        }
+        _ => {
+            if let Some((name, _)) = line.split_once("mod ").and_then(|it| it.1.split_once(';')) {
+                names.extend([format!("{name}.rs"), format!("{name}/mod.rs")]);
+            }
+            if line.contains("include") || line.contains("#[path") {
+                names.extend(quoted(&['"', '<', '>']));
+            }
+        }
     }
+    // Such as /dev/stdin, which is no part of a program.
+    names.retain(|name| !name.starts_with("/dev/"));
     names
 }

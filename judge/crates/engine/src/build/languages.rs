@@ -1,12 +1,13 @@
 //! The language table: which row a program is in, and what the row's commands expand to.
 
-use judge_model::FileContext;
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use judge_model::{Error, Files, Language, Result, suggestion};
+use judge_model::{Error, FileContext, Files, Language, Result, suggestion};
+
+use super::scripts::first_line;
 
 const PLACEHOLDERS: [&str; 7] = ["main", "sources", "out", "program", "class", "memory", "stack"];
 
@@ -19,6 +20,7 @@ pub struct Row {
     pub build: Vec<String>,
     pub debug_flags: Vec<String>,
     pub track_flags: Vec<String>,
+    pub reads_only_sources: bool,
     pub run: Vec<String>,
     pub version: Vec<String>,
     /// What `version` printed, asked once. `None` for a stub that says that it is not installed.
@@ -49,14 +51,25 @@ impl Languages {
                 Error::new(format!("there is no language `{name}`"))
                     .help(suggestion(name, self.0.iter().map(|row| row.name.as_str())))
             };
-            return self.0.iter().find(|row| row.name == *name).map(Some).ok_or_else(unknown);
+            return self.named(name).map(Some).ok_or_else(unknown);
         }
         let paths = visible_files(&files.path)?;
         let rows: Vec<&Row> = paths.iter().filter_map(|path| self.of_file(path)).collect();
         let share = |row: &&Row| {
             (rows.iter().filter(|other| other.name == row.name).count(), row.name == "cpp")
         };
-        Ok(rows.iter().copied().max_by_key(share))
+        let names_pypy = |path: &PathBuf| {
+            let line = first_line(path);
+            line.starts_with("#!") && line.contains("pypy")
+        };
+        Ok(match rows.iter().copied().max_by_key(share) {
+            Some(row) if row.name == "python" && paths.iter().any(names_pypy) => self.named("pypy"),
+            row => row,
+        })
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Row> {
+        self.0.iter().find(|row| row.name == name)
     }
 
     /// `.C` is C++ and `.c` is C, so an exact match comes first.
@@ -95,6 +108,7 @@ impl Row {
             build: words(language.build)?,
             debug_flags: words(language.debug_flags)?,
             track_flags: words(language.track_flags)?,
+            reads_only_sources: language.reads_only_sources.unwrap_or_default(),
             run: words(language.run)?,
             version: words(language.version)?,
             installed: OnceLock::new(),
@@ -106,7 +120,16 @@ impl Row {
         Ok(row)
     }
 
-    /// It runs from its sources, which must then be copied so that they cannot change under it.
+    pub fn is_c(&self) -> bool {
+        self.name == "c" || self.name == "cpp"
+    }
+
+    /// These share an extension.
+    pub fn is_python(&self) -> bool {
+        ["python", "python2", "pypy"].contains(&self.name.as_str())
+    }
+
+    /// It runs from its sources, where they lie.
     pub fn is_interpreted(&self) -> bool {
         self.run.iter().any(|word| word.contains("{main}") || word.contains("{sources}"))
     }

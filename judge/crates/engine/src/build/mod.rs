@@ -4,11 +4,14 @@ mod batch;
 mod builder;
 mod cargo;
 mod compile;
+mod flags;
 mod inputs;
+mod installed;
+mod java;
 mod languages;
 mod rules;
 mod scripts;
 mod sources;
 
 pub use builder::{BuildSpec, Builder, Built, Profile};
-pub use sources::public_class;
+pub use java::public_class;

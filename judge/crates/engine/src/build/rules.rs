@@ -5,24 +5,59 @@ use std::path::{Path, PathBuf};
 
 use judge_model::{Input, Inputs};
 
-/// Headers here change only with the compiler, and are too many to hash on every run.
-const SYSTEM_FOLDERS: [&str; 4] = ["/usr/include", "/usr/lib", "/Library", "/Applications"];
+/// Files here go by their stamps: there are too many to read on every run.
+const SYSTEM_FOLDERS: [&str; 4] = ["/usr", "/lib", "/Library", "/Applications"];
 
-/// The files and variables that `rules` name, and each place in which a new header would be found
-/// before one of those in the `searched` folders.
-pub fn inputs(rules: &str, searched: &[PathBuf]) -> Inputs {
-    let mut files = prerequisites(rules);
-    files.retain(|file| !SYSTEM_FOLDERS.iter().any(|folder| file.starts_with(folder)));
-    let beside = files.iter().filter_map(|file| file.parent());
+/// What a compiler `printed` that it read: rules, and the linker's files, one on each line.
+pub fn inputs(printed: &str, searched: &[PathBuf]) -> Inputs {
+    let mut files = prerequisites(printed);
+    if files.is_empty() || files.iter().any(|file| file.is_relative() || !file.exists()) {
+        return vec![Input::Unknown];
+    }
+    files.retain(|file| file.is_file());
+    let mut inputs = rivals(&files, searched);
+    let input =
+        |file: PathBuf| if is_system(&file) { Input::Stamp(file) } else { Input::File(file) };
+    inputs.extend(files.into_iter().map(input));
+    for line in printed.lines() {
+        if let Some(name) = line.strip_prefix("# env-dep:").and_then(|it| it.split('=').next()) {
+            inputs.insert(Input::Variable(name.to_owned()));
+        }
+        // Some linkers name the member too: `libm.a(sin.o)`.
+        let archive = line.strip_suffix(')').and_then(|it| it.rsplit_once('('));
+        let linked = Path::new(archive.map_or(line, |it| it.0));
+        inputs.extend(
+            (linked.is_absolute() && linked.is_file()).then(|| Input::Stamp(linked.into())),
+        );
+    }
+    inputs.into_iter().collect()
+}
+
+fn is_system(file: &Path) -> bool {
+    SYSTEM_FOLDERS.iter().any(|folder| file.starts_with(folder))
+}
+
+/// The places in which a new header would be found before one of `files`.
+fn rivals(files: &BTreeSet<PathBuf>, searched: &[PathBuf]) -> BTreeSet<Input> {
+    let beside = files.iter().filter(|file| !is_system(file)).filter_map(|file| file.parent());
     let folders: BTreeSet<&Path> = searched.iter().map(PathBuf::as_path).chain(beside).collect();
-    let names = files.iter().flat_map(|file| searched.iter().flat_map(|it| file.strip_prefix(it)));
-    let rivals = names.flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
-    let places: BTreeSet<PathBuf> = rivals.chain(files.iter().cloned()).collect();
-
-    let variables = rules.lines().filter_map(|it| it.strip_prefix("# env-dep:")?.split('=').next());
-    let variables = variables.map(|name| Input::Variable(name.to_owned()));
-    let lost = files.iter().any(|file| !file.exists()).then_some(Input::Unknown);
-    places.into_iter().map(Input::File).chain(variables).chain(lost).collect()
+    let mut places = BTreeSet::new();
+    for file in files {
+        for name in searched.iter().flat_map(|folder| file.strip_prefix(folder)) {
+            places.extend(folders.iter().map(|folder| folder.join(name)));
+        }
+        // By which name the compiler found it in a folder of its own is not reported.
+        for name in file.ancestors().skip(1).take(3).flat_map(|it| file.strip_prefix(it)) {
+            places.extend(searched.iter().map(|folder| folder.join(name)));
+        }
+    }
+    let rival = |place: &PathBuf| match place.ancestors().take_while(|it| !it.exists()).last() {
+        // One missing folder stands for all that could be in it.
+        Some(missing) => Input::Stamp(missing.into()),
+        None => Input::File(place.clone()),
+    };
+    let local = (!searched.is_empty()).then(|| Input::Stamp("/usr/local/include".into()));
+    places.difference(files).map(rival).chain(local).collect()
 }
 
 /// The files that Makefile rules, as compilers write them, depend on.
@@ -44,6 +79,14 @@ pub fn prerequisites(rules: &str) -> BTreeSet<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_file_of_the_system_counts_by_its_stamp_and_a_lost_one_is_unknown() {
+        assert_eq!(inputs("a.o: /usr/bin/env", &[]), [Input::Stamp("/usr/bin/env".into())]);
+        for printed in ["a.o: /usr/bin/env /usr/include/no/such.h", ""] {
+            assert_eq!(inputs(printed, &[]), [Input::Unknown]);
+        }
+    }
 
     #[test]
     fn rules_give_their_prerequisites_with_spaces_restored() {

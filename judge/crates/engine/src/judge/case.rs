@@ -17,6 +17,11 @@ use super::{reasons, verdict};
 use crate::checker::{Call, Role, Ruling};
 use crate::pool::{Lent, Pool};
 
+/// What a runtime may need beside its heap, least first.
+const RUNTIME_MIB: [u64; 3] = [44, 64, 96];
+/// The JVM's rows start with this much.
+const SMALLEST_HEAP: Bytes = Bytes::mib(20);
+
 /// Judges one case at a time.
 pub struct Worker<'a> {
     pub pool: &'a Pool,
@@ -67,7 +72,37 @@ impl<'a> Worker<'a> {
     }
 
     /// The result, and what it rests on if it is a pass.
+    ///
+    /// A runtime whose heap may grow to the limit collects its garbage too late, since it needs
+    /// memory of its own too. So an MLE stands only if a heap that leaves room for that fails.
     pub(super) fn judge_once(&mut self, setup: &Setup, case: &Case) -> Result<(CaseResult, Basis)> {
+        let printed = self.printed.clone();
+        let first = self.try_judge(setup, case)?;
+        let (Verdict::MemoryLimit, Solver::Program(program)) = (first.0.verdict, &setup.solver)
+        else {
+            return Ok(first);
+        };
+        let heaps = RUNTIME_MIB.map(|own| setup.limits.memory.0.saturating_sub(own << 20));
+        let heaps = heaps.into_iter().map(Bytes).filter(|heap| *heap >= SMALLEST_HEAP);
+        for smaller in heaps.filter_map(|heap| program.with_heap(heap)) {
+            self.printed.clone_from(&printed);
+            let setup = Setup { solver: Solver::Program(smaller), ..setup.clone() };
+            let (result, basis) = self.try_judge(&setup, case)?;
+            // A thread that dies of a full heap leaves the JVM's exit status at 0.
+            let mut said = result.details.iter().flat_map(|details| &details.stderr);
+            let is_full = said.any(|line| line.contains("OutOfMemoryError"));
+            match result.verdict {
+                Verdict::MemoryLimit => {}
+                Verdict::Accepted | Verdict::Unchecked | Verdict::WrongAnswer if !is_full => {
+                    return Ok((result, basis));
+                }
+                _ => break,
+            }
+        }
+        Ok(first)
+    }
+
+    fn try_judge(&mut self, setup: &Setup, case: &Case) -> Result<(CaseResult, Basis)> {
         let judging = &setup.problem.judging;
         let [input_copy, answer_copy, output, feedback, next_input] =
             ["input", "answer", "output", "feedback", "next-input"]

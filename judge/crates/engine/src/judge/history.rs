@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use judge_load::{Digest, store};
-use judge_model::{Bytes, Case, CaseResult, Verdict};
+use judge_model::{Bytes, Case, CaseResult, Input, Verdict};
 use serde::{Deserialize, Serialize};
 
 use super::setup::{Setup, Solver};
 use crate::inputs;
+use crate::plan::Reuse;
 
 /// Without `--changed`, larger files are not worth hashing in case it is used later.
 const HASHED_UNASKED: Bytes = Bytes::mib(1);
@@ -89,7 +90,7 @@ impl History {
 }
 
 /// The digest of all but the case that a verdict depends on, if that is known.
-pub fn setup_key(setup: &Setup) -> Option<String> {
+pub fn setup_key(setup: &Setup, reuse: Reuse) -> Option<String> {
     let Solver::Program(solution) = &setup.solver else { return None };
     let mut inputs = inputs::of_settings(setup.problem, setup.limits);
     // The version number would not tell two builds of the judge apart.
@@ -97,6 +98,10 @@ pub fn setup_key(setup: &Setup) -> Option<String> {
     inputs.push(inputs::value((judge.len(), judge.modified().ok()?)));
     let programs = [solution].into_iter().chain(&setup.checkers).chain(&setup.interactor);
     inputs.extend(programs.flat_map(|program| program.inputs.clone()));
+    match reuse {
+        Reuse::Times => inputs.retain(|input| *input != Input::Unknown),
+        _ => inputs.push(Input::Environment),
+    }
     Digest::of_inputs(&inputs)
 }
 

@@ -17,7 +17,7 @@ use super::setup::{self, Setup};
 use super::tally::{News, Tally};
 use crate::build::{BuildSpec, Built};
 use crate::context::Context;
-use crate::plan::{Job, Options, Plan};
+use crate::plan::{Job, Options, Plan, Reuse};
 use crate::pool::lock;
 
 /// Judges a plan. A run that is cancelled reports what had finished.
@@ -140,7 +140,7 @@ impl<'a> Scheduler<'a> {
         };
         _ = sender.send(News::Built(index, Ok(())));
         let history = History::load(self.context.builder.state(), &job.problem.id, &solution.name);
-        let (key, slow) = (history::setup_key(&setup), AtomicBool::new(false));
+        let (key, slow) = (history::setup_key(&setup, self.options.reuse), AtomicBool::new(false));
         let ready = ready.get_or_init(|| Ready { setup, history, key, slow });
         // With `--fail-fast`, the failure that is reported should not depend on earlier runs.
         let order = match self.options.fail_fast {
@@ -165,9 +165,10 @@ impl<'a> Scheduler<'a> {
 
     /// The result, and the key under which it can be reused.
     fn judge(&self, ready: &Ready, case: &judge_model::Case) -> (CaseResult, Option<String>) {
-        let key_now = || history::case_key(ready.key.as_ref()?, case, self.options.reuse);
+        let asked = self.options.reuse != Reuse::None;
+        let key_now = || history::case_key(ready.key.as_ref()?, case, asked);
         let key = key_now();
-        let earlier = key.as_ref().filter(|_| self.options.reuse);
+        let earlier = key.as_ref().filter(|_| asked);
         if let Some(result) = earlier.and_then(|key| ready.history.reuse(case, key)) {
             return (result, key);
         }

@@ -59,6 +59,10 @@ impl Draft {
             let cases = generate::package::cases(&mut problem, cases, context)?;
             jobs.push(Job { argument, solutions, inspects: filed, ..Job::new(problem, cases) });
         }
+        let mut solutions =
+            jobs.iter().flat_map(|job| &job.solutions).map(|it| &it.solution.source);
+        let stand_in = solutions.find_map(|source| context.builder.stand_in(source));
+        warnings.extend(stand_in.map(str::to_owned));
         let plan = Plan { jobs, options: request.options, shard: None };
         if plan.jobs.is_empty() { Err(none) } else { Ok(Self(plan)) }
     }

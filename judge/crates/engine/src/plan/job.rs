@@ -43,16 +43,32 @@ pub struct Options {
     pub profile: Profile,
     pub diagnose: bool,
     pub repeat: usize,
-    /// Take earlier passes that nothing has changed for.
-    pub reuse: bool,
+    pub reuse: Reuse,
     /// Keep the whole input, output and diff of a failure.
     pub verbose: bool,
+}
+
+/// Which earlier passes are taken, if nothing has changed for them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Reuse {
+    None,
+    /// Those whose inputs are all known.
+    Verdicts,
+    /// Those of scripts too, since only their times are wanted.
+    Times,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let profile = Profile::Release;
-        Self { fail_fast: false, profile, diagnose: true, repeat: 1, reuse: false, verbose: false }
+        Self {
+            fail_fast: false,
+            profile,
+            diagnose: true,
+            repeat: 1,
+            reuse: Reuse::None,
+            verbose: false,
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use judge_model::{Error, Event, Limits, Result, Solution, Step, Time, TimingRole, Verdict};
 
-use super::job::{Job, Options};
+use super::job::{Job, Options, Reuse};
 use crate::context::Context;
 use crate::judge;
 use crate::pool::Pool;
@@ -43,6 +43,7 @@ pub fn derive(job: &Job, context: Context) -> Result<Duration> {
             cancel.set();
         }
     };
+    let reuse = if reuse { Reuse::Times } else { Reuse::None };
     let options = Options { reuse, diagnose: false, ..Options::default() };
     let report = judge::run_jobs(&jobs, options, Context { pool, cancel, listener, ..context })?;
     context.cancel.check()?;

@@ -176,6 +176,7 @@ fn terms(root: &Path, metadata: &Metadata, cache: &Cache) -> Result<Terms> {
     let mut terms = Terms {
         languages: metadata.yaml.get("languages").words()?,
         code_limit: metadata.limit("code")?.map(|kib| Bytes((kib * 1024.0) as u64)),
+        wants_pypy: true,
         ..Terms::default()
     };
     terms.languages.retain(|code| code != "all");

@@ -10,14 +10,18 @@ use crate::files::{file_name, files_in, list, read_tree};
 use crate::ignored::is_support_file;
 
 /// Kattis's code for a language, our row of the language table, and the extensions.
-const LANGUAGES: [(&str, &str, &[&str]); 7] = [
+const LANGUAGES: [(&str, &str, &[&str]); 11] = [
     ("cpp", "cpp", &["cpp", "cc", "cxx", "c++", "C"]),
     ("c", "c", &["c"]),
     ("java", "java", &["java"]),
     ("kotlin", "kotlin", &["kt"]),
     ("python3", "python", &["py", "py3"]),
+    ("python3", "pypy", &[]),
     ("python2", "python2", &["py2"]),
     ("rust", "rust", &["rs"]),
+    ("go", "go", &["go"]),
+    ("javascript", "javascript", &["js"]),
+    ("csharp", "csharp", &["cs"]),
 ];
 
 /// The programs that are directly in `folder`.
@@ -32,6 +36,8 @@ pub fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
 /// `code` is Kattis's name for the language, where the package states one.
 pub fn program(path: PathBuf, code: Option<&str>) -> Files {
     let language = code.or_else(|| is_python2(&path).then_some("python2")).map(|code| {
+        // `python3numpy` is CPython.
+        let code = if code == "python3" { "pypy" } else { code };
         let code = code.trim_end_matches("gmp").trim_end_matches("numpy");
         LANGUAGES.iter().find(|row| row.0 == code).map_or(code, |row| row.1).to_owned()
     });
@@ -92,8 +98,15 @@ pub fn admit(source: &Source, terms: &Terms, cache: &Cache) -> Result<Source> {
         .help("shorten it"));
     }
 
+    let pypy = (terms.wants_pypy && code == "python3").then(|| "pypy".to_owned());
+    let language = files.language.clone().or(pypy);
     let Some(folder) = terms.included.get(&code).or(terms.included.get("default")) else {
-        return Ok(source.clone());
+        let is_files = matches!(source, Source::Files(_));
+        return Ok(if is_files {
+            Source::Files(Files { language, ..files.clone() })
+        } else {
+            source.clone()
+        });
     };
     let included = read_tree(folder)?;
     let is_driver = |name: &PathBuf| {
@@ -108,8 +121,8 @@ pub fn admit(source: &Source, terms: &Terms, cache: &Cache) -> Result<Source> {
     let entry = own_start.filter(|_| !included.keys().any(is_driver));
     tree.extend(included);
     let path = cache.tree(Path::new("solution"), &tree)?;
-    let language = LANGUAGES.iter().find(|row| row.0 == code).map(|row| row.1.to_owned());
-    let language = files.language.clone().or(language);
+    let language =
+        language.or(LANGUAGES.iter().find(|row| row.0 == code).map(|row| row.1.to_owned()));
     Ok(Source::Files(Files {
         path,
         entry,

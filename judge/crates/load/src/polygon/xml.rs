@@ -86,7 +86,10 @@ impl<'a> Element<'a> {
         let standard = standard.filter(|year| ["11", "14", "17", "20", "2b"].contains(year));
         Ok(Source::Files(Files {
             path: source.path(path)?,
-            language: ["python.2", "python.pypy2"].contains(&kind).then(|| "python2".to_owned()),
+            language: match kind {
+                "python.2" | "python.pypy2" => Some("python2".to_owned()),
+                _ => kind.starts_with("python.pypy3").then(|| "pypy".to_owned()),
+            },
             include: vec![self.root.join("files")],
             flags: Vec::from_iter(standard.map(|year| format!("-std=gnu++{year}"))),
             ..Files::default()

@@ -1,0 +1,93 @@
+//! Which compilers and interpreters this machine has.
+
+use std::path::{Path, PathBuf};
+
+use judge_model::{Files, Program, Result, Source, text};
+use judge_process::{Cancel, Ending, Launcher};
+
+use super::builder::Builder;
+use super::languages::Row;
+use super::scripts::{first_line, has_scripts, is_shell};
+
+impl Builder {
+    /// The row that builds `program` on this machine.
+    pub(super) fn row(&self, program: &Files) -> Result<Option<&Row>> {
+        let row = self.languages.of(program)?;
+        Ok(if row.is_some_and(|row| self.lacks_pypy(row)) {
+            self.languages.named("python")
+        } else {
+            row
+        })
+    }
+
+    /// A warning, if `source` asks for an interpreter that another must stand in for.
+    pub fn stand_in(&self, source: &Source) -> Option<&'static str> {
+        let Source::Files(program) = source else { return None };
+        self.lacks_pypy(self.languages.of(program).ok()??)
+            .then_some("`pypy3` is not installed, so CPython stands in for PyPy")
+    }
+
+    fn lacks_pypy(&self, row: &Row) -> bool {
+        row.name == "pypy"
+            && (judge_process::locate(&row.run[0]).is_none()
+                || self.installed(row, &Cancel::default()) == Ok(None))
+    }
+
+    /// Why this machine cannot build or run the program, if that can be told without trying.
+    pub fn lack(&self, source: &Source) -> Option<String> {
+        let Source::Files(program) = source else { return None };
+        let (path, line) = (&program.path, first_line(&program.path));
+        let absent = |program: &str| format!("`{}` is not installed", text::escape(program));
+        let missing =
+            |program: &str| judge_process::locate(program).is_none().then(|| absent(program));
+        match self.row(program) {
+            _ if has_scripts(path) => None,
+            // pyenv leaves a `python2` that only says so, which would read as the program's crash.
+            Ok(Some(row))
+                if row.build.is_empty() && self.installed(row, &Cancel::default()) == Ok(None) =>
+            {
+                Some(absent(&row.run[0]))
+            }
+            Ok(Some(row)) => {
+                let programs = [&row.build, &row.run].into_iter().filter_map(|words| words.first());
+                programs.filter(|word| !word.contains('{')).find_map(|word| missing(word))
+            }
+            Ok(None) if line.starts_with("\x7fELF") || is_shell(path) => None,
+            Ok(None) if line.starts_with("#!") => {
+                let mut words = line[2..].split_whitespace();
+                words
+                    .find(|word| !word.ends_with("/env") && !word.starts_with('-'))
+                    .and_then(missing)
+            }
+            _ => Some("its language is not in the table; judge.toml can add it".to_owned()),
+        }
+    }
+
+    pub(super) fn installed<'a>(&self, row: &'a Row, cancel: &Cancel) -> Result<Option<&'a str>> {
+        if let Some(text) = row.installed.get() {
+            return Ok(text.as_deref());
+        }
+        // A row whose compiler was changed may still name the old one here, so that is no error.
+        let mut text = Some(String::new());
+        if let Some(program) = row.version.first().and_then(judge_process::locate) {
+            let folder = self.workspace.clone().filter(|_| row.name == "rust");
+            let execution = self
+                .execution(&Program { folder, ..Program::new(program) })
+                .args(&row.version[1..]);
+            let (run, stdout) = Launcher::for_compilers(cancel)?.capture(&execution)?;
+            let said = String::from_utf8_lossy(&stdout).into_owned() + &run.stderr.text();
+            text = (run.ending != Ending::Exited(127)).then_some(said);
+        }
+        Ok(row.installed.get_or_init(|| text).as_deref())
+    }
+
+    /// Where the row's compiler runs, if not in an empty folder. rustup picks the toolchain by the
+    /// folder, which must be the one that built the library, and Go finds its module by it.
+    pub(super) fn folder_for(&self, row: &Row, base: &Path) -> Option<PathBuf> {
+        match row.name.as_str() {
+            "rust" => self.workspace.clone(),
+            "go" => Some(base.to_owned()),
+            _ => None,
+        }
+    }
+}
