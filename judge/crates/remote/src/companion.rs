@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 use ureq::http::StatusCode;
 
-use super::judges::problem_code;
+use super::judges::{contest, problem_code};
 use super::server::{Refusal, Request};
 
 /// Every port that the extension sends JSON to.
@@ -94,13 +94,17 @@ impl SentProblem {
         self.interactive == Some(true)
     }
 
-    /// A well-known site's address names one problem, in whatever language its title is. Others may
-    /// have a whole contest at one address, so there the title must match too.
+    /// A well-known site's address names one problem, in whatever language its title is. Under
+    /// another title in another contest, it is to be submitted there, and so needs its own `url`.
+    /// Other sites may have a whole contest at one address, so there the title must match too.
     pub fn is(&self, problem: &Problem) -> bool {
         let url = problem.url.as_deref().unwrap_or_default();
+        let same_title = problem.title.as_ref().map(|title| *title == self.name);
         match (problem_code(url), problem_code(&self.url)) {
-            (Some(theirs), Some(ours)) => theirs == ours,
-            _ => url == self.url && problem.title.as_ref() == Some(&self.name),
+            (Some(theirs), Some(ours)) if theirs == ours => {
+                same_title != Some(false) || contest(url) == contest(&self.url)
+            }
+            _ => url == self.url && same_title == Some(true),
         }
     }
 

@@ -201,6 +201,15 @@ fn a_translated_title_is_the_same_problem() {
 }
 
 #[test]
+fn an_old_problem_in_a_new_contest_keeps_that_contests_address() {
+    let contest = contest();
+    let live = "https://open.kattis.com/contests/live/problems/hello";
+    let archived = task("Hello", "https://open.kattis.com/problems/hello");
+    send(&contest, &[archived, task("A - Hello", live)]);
+    assert!(contest.read("problems/hello-2/problem.toml").contains(live));
+}
+
+#[test]
 fn web_pages_and_malformed_requests_are_refused_and_listening_goes_on() {
     let contest = contest();
     let listener = Running::listen(&contest);

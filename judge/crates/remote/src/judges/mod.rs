@@ -7,5 +7,5 @@ mod table;
 
 pub use domjudge::Domjudge;
 pub use kattis::Kattis;
-pub use pages::{for_extension, other_page, problem_code, submit_page};
+pub use pages::{contest, for_extension, other_page, problem_code, submit_page};
 pub use table::OnlineJudges;

@@ -10,6 +10,13 @@ pub fn problem_code(url: &str) -> Option<String> {
     page(url)?.code
 }
 
+/// The contest of the page at `url`, on the sites where a problem keeps its code in any contest.
+pub fn contest(url: &str) -> Option<String> {
+    let url = Url::parse(url)?;
+    let name = url.after("contests").or(url.after("assignments")).or(url.parameter("contestId"));
+    name.map(str::to_owned)
+}
+
 /// Where the problem at `url` takes solutions: its own page, if no better one is known.
 pub fn submit_page(url: &str) -> String {
     page(url).and_then(|page| page.submit).unwrap_or_else(|| url.to_owned())
