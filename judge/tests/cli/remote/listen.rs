@@ -306,7 +306,7 @@ fn json_of_any_depth_leaves_the_listener_running() {
     let (port, depth) = (listener.port(), 100_000);
     // Of the same length, so that the header stays right.
     let (filler, nested) = ("x".repeat(2 * depth - 2), "[".repeat(depth) + &"]".repeat(depth));
-    for (key, status) in [("name", 400), ("group", 200)] {
+    for (key, status) in [("name", 400), ("testType", 200)] {
         let mut task = task("Castle", CASTLE);
         task[key] = filler.as_str().into();
         let request = post(port, &task).replace(&format!("\"{filler}\""), &nested);

@@ -83,6 +83,18 @@ fn a_language_is_run_as_the_site_runs_it_or_that_is_said() {
 }
 
 #[test]
+fn python_is_rehearsed_with_pypy_where_the_site_has_that() {
+    if installed("pypy3") && installed("python3") {
+        let user = Contestant::at(CODEFORCES);
+        user.write("a.py", "import __pypy__\nprint(input())\n");
+        for (site, status) in [("kattis", 0), ("domjudge", 0), ("codeforces", 1)] {
+            rehearse(&user, "a.py", site).exits(status);
+        }
+        user.submit(&["--solution", "a.py", "--dry-run", "--language", "70"]).exits(0);
+    }
+}
+
+#[test]
 fn the_language_that_is_named_is_the_one_that_is_rehearsed() {
     let user = Contestant::at(CODEFORCES);
     user.send(&["--dry-run", "--language", "98"]).exits(2).says("98 is rust, and the file is c");
