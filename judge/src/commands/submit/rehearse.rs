@@ -97,7 +97,7 @@ impl Candidate {
         };
         let mut rerun = format!("{} run {}", own_name(), quote(&problem.id));
         if problem.solution.as_ref().is_none_or(|own| own.source != self.origin) {
-            rerun += &format!(" --solution {}", quote(&self.origin.to_string()));
+            rerun += &format!(" --solution {}", quote(self.origin.to_string()));
         }
         let solution = Solution { name: shown(&self.file.path), source };
         job.solutions.push(PlannedSolution { rerun: Some(rerun), ..solution.into() });
@@ -121,7 +121,7 @@ fn no_rust(problem: &Problem, judge: &OnlineJudge, builder: &Builder) -> Error {
     let filed = problem.submissions.iter().map(|submission| &submission.solution);
     let mut others = filed.filter(|solution| !builder.is_rust(&solution.source));
     let accepted = others.find(|solution| solution.name.starts_with("accepted/"));
-    let file = accepted.map_or("FILE".to_owned(), |solution| quote(&solution.source.to_string()));
+    let file = accepted.map_or("FILE".to_owned(), |solution| quote(solution.source.to_string()));
     Error::new(format!("{} does not take Rust", judge.name))
         .help(format!("send another language, with --solution {file}"))
 }

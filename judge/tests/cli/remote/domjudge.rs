@@ -152,7 +152,7 @@ fn a_problem_from_the_browser_is_submitted_with_no_flags() {
         (task["group"], task["timeLimit"]) = ("DOMjudge".into(), 30_000.into());
         let saved = listen::send(user.write("judge.toml", settings), &[task]).stdout;
         let id = saved.split_whitespace().last().unwrap();
-        user.write(&format!("solutions/src/bin/{id}.rs"), RUST_ECHO);
+        user.write(format!("solutions/src/bin/{id}.rs"), RUST_ECHO);
         let outcome = Outcome::of(&mut user.submitting_problem(id, &["--yes"]));
         assert_eq!(site.count(UPLOAD), uploads, "{outcome:?}");
     }
