@@ -73,7 +73,9 @@ fn id_from(path: &Path) -> Result<String> {
 fn import_cases(workspace: &Workspace, id: &str, folder: &Path, origin: &Path) -> Result<()> {
     let (problem, solution) = match workspace.has(id) {
         true => (workspace.problem(id, &mut Vec::new())?, None),
-        false => (workspace.blank_problem(id)?, Some(super::new::solution_file(workspace, id)?)),
+        false => {
+            (workspace.blank_problem(id)?, Some(super::new::solution_file(workspace, id.into())?))
+        }
     };
     let mut warnings = Vec::new();
     let Download { cases, limits } =

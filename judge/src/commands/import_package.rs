@@ -37,8 +37,11 @@ pub fn all(workspace: &Workspace, packages: &[(&Package, String)]) -> Result<Sta
 fn import(workspace: &Workspace, package: &Package, id: &str) -> Result<()> {
     let (folder, tests) = (workspace.problem_folder(id), workspace.test_folder(id));
     check_free(workspace, id)?;
-    let solution =
-        (!workspace.solution_path(id).exists()).then(|| super::new::solution_file(workspace, id));
+    let solution = workspace
+        .solution_files(id)
+        .next()
+        .is_none()
+        .then(|| super::new::solution_file(workspace, id.into()));
     let solution = solution.transpose()?;
 
     let engine = Engine::new(Some(workspace), None)?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use judge_load::store;
+use judge_load::{Extensions, store};
 use judge_model::text::{quote, shown, typed};
 use judge_model::{FileContext, Result, Status};
 
@@ -10,9 +10,8 @@ use crate::report;
 
 /// Where each file goes, and what it holds. The library's files are links to `solutions/src`,
 /// which `cargo package` follows. It would drop a folder that held a `Cargo.toml`.
-const FILES: [(&str, &str); 12] = [
+const FILES: [(&str, &str); 11] = [
     ("Cargo.toml", include_str!("../../templates/workspace.toml")),
-    ("judge.toml", include_str!("../../templates/judge.toml")),
     ("solutions/Cargo.toml", include_str!("../../templates/solutions.toml")),
     ("solutions/src/lib.rs", include_str!("../../templates/library/lib.rs")),
     ("solutions/src/grid.rs", include_str!("../../templates/library/grid.rs")),
@@ -36,13 +35,22 @@ pub struct Args {
     /// The folder to make it in
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// The language of new solutions, such as cpp or python [default: rust]
+    #[arg(long, value_name = "NAME")]
+    lang: Option<String>,
 }
 
 pub fn main(args: &Args) -> Result<Status> {
+    let mut config = include_str!("../../templates/judge.toml").to_owned();
+    if let Some(language) = &args.lang {
+        Extensions::new(&Default::default()).of(language)?;
+        config = config.replace("# language = \"cpp\"", &format!("language = \"{language}\""));
+    }
     let place = |&(name, content): &(&str, &'static str)| (args.folder.join(name), content);
     let mut files = Vec::from_iter(OPTIONAL_FILES.iter().map(place));
     files.retain(|(path, _)| path.symlink_metadata().is_err());
     files.splice(..0, FILES.iter().map(place));
+    files.push((args.folder.join("judge.toml"), &config));
     store::create_all(&files)?;
     for name in ["solutions/src/bin", "problems", "testdata"] {
         let folder = args.folder.join(name);

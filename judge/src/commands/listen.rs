@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
-use judge_load::Workspace;
 use judge_load::store::{self, CaseFolder, Data, Name, Saved};
+use judge_load::{Heading, Workspace};
 use judge_model::text::{clip, shown};
 use judge_model::{Error, Result, Status, Warnings, count};
 use judge_remote::companion::{self, SentProblem};
@@ -21,6 +21,8 @@ pub struct Args {
     /// The port on localhost; 0 takes any free one
     #[arg(long, value_name = "N", default_value_t = companion::PORTS[0])]
     port: u16,
+    #[command(flatten)]
+    language: super::new::LanguageFlag,
 }
 
 /// A problem, or why a request was refused.
@@ -28,7 +30,8 @@ type Arrival = Result<SentProblem, String>;
 
 pub fn main(args: &Args) -> Result<Status> {
     judge_process::catch_interrupts();
-    let root = Workspace::require()?.root;
+    let language = args.language.lang.as_deref();
+    let root = Workspace::require()?.with_language(language)?.root;
     let server = Server::bind(args.port).map_err(|cause| unbound(args.port, cause))?;
     let port = server.port;
     let (sender, arrivals) = mpsc::channel();
@@ -47,7 +50,7 @@ pub fn main(args: &Args) -> Result<Status> {
     let mut batches = HashMap::new();
     loop {
         match arrivals.recv_timeout(Duration::from_millis(50)) {
-            Ok(Ok(sent)) => receive(&root, &sent, &mut batches)?,
+            Ok(Ok(sent)) => receive(&root, language, &sent, &mut batches)?,
             Ok(Err(reason)) => report::warn(&format!("refused a request: {reason}")),
             // The extension never sends twice, so what has arrived is saved first.
             Err(_) if judge_process::interrupted() => return Ok(Status::Interrupted),
@@ -88,7 +91,12 @@ fn serve(connection: &mut Connection, arrivals: &Sender<Arrival>, outbox: Option
 }
 
 /// Saves one problem and says so. A failure to save it does not end the listening.
-fn receive(root: &Path, sent: &SentProblem, batches: &mut HashMap<String, usize>) -> Result<()> {
+fn receive(
+    root: &Path,
+    language: Option<&str>,
+    sent: &SentProblem,
+    batches: &mut HashMap<String, usize>,
+) -> Result<()> {
     let mut place = String::new();
     if let Some(batch) = sent.batch.as_ref().filter(|batch| batch.size > 1) {
         let seen = batches.entry(batch.id.clone()).or_default();
@@ -97,7 +105,7 @@ fn receive(root: &Path, sent: &SentProblem, batches: &mut HashMap<String, usize>
     }
     let title = clip(sent.name.as_bytes(), 80);
     let mut warnings = Warnings::new();
-    match save(root, sent, &mut warnings) {
+    match save(root, language, sent, &mut warnings) {
         Ok((id, details)) => {
             report::print(&format!("{place}{id}: {title}\n{details}"))?;
             warnings.iter().for_each(|warning| report::warn(&format!("`{id}` {warning}")));
@@ -108,9 +116,14 @@ fn receive(root: &Path, sent: &SentProblem, batches: &mut HashMap<String, usize>
 }
 
 /// Gives the problem's id, and lines that tell what was done.
-fn save(root: &Path, sent: &SentProblem, warnings: &mut Warnings) -> Result<(String, String)> {
+fn save(
+    root: &Path,
+    language: Option<&str>,
+    sent: &SentProblem,
+    warnings: &mut Warnings,
+) -> Result<(String, String)> {
     // Read afresh: the user has been working since the last click.
-    let workspace = Workspace::open(root)?;
+    let workspace = Workspace::open(root)?.with_language(language)?;
     let known = workspace.ids().into_iter().filter_map(|id| {
         workspace.problem_without_cases(id).ok().filter(|problem| sent.is(problem))
     });
@@ -128,7 +141,8 @@ fn save(root: &Path, sent: &SentProblem, warnings: &mut Warnings) -> Result<(Str
     let solution = match known.and_then(|problem| problem.solution) {
         Some(solution) => format!("Kept {}", solution.source),
         None => {
-            files.push(super::new::solution_file(&workspace, &id)?);
+            let heading = Heading { id: &id, title: Some(&sent.name), url: Some(&sent.url) };
+            files.push(super::new::solution_file(&workspace, heading)?);
             format!("Made {}", shown(&workspace.solution_path(&id)))
         }
     };

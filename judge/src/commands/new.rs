@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use judge_load::{Workspace, store};
+use judge_load::{Heading, Workspace, store};
 use judge_model::text::shown;
 use judge_model::{Error, FileContext, Result, Status};
 
@@ -13,11 +13,25 @@ use crate::report;
 pub struct Args {
     /// Letters, digits, `-` and `_`
     id: String,
+    #[command(flatten)]
+    language: LanguageFlag,
+}
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct LanguageFlag {
+    /// The language of new solutions, such as cpp or python [default: `language` in judge.toml, or
+    /// else rust]
+    #[arg(long, value_name = "NAME")]
+    pub lang: Option<String>,
 }
 
 pub fn main(args: &Args) -> Result<Status> {
-    let (workspace, id) = (Workspace::require()?, &args.id);
-    let mut files = vec![solution_file(&workspace, id)?];
+    let (workspace, id) =
+        (Workspace::require()?.with_language(args.language.lang.as_deref())?, &args.id);
+    let known = workspace.problem_without_cases(id).unwrap_or_default();
+    let heading = Heading { id, title: known.title.as_deref(), url: known.url.as_deref() };
+    let mut files = vec![solution_file(&workspace, heading)?];
     // A problem that has only its folder so far keeps its settings.
     let settings = workspace.problem_folder(id).join("problem.toml");
     if settings.symlink_metadata().is_err() {
@@ -36,9 +50,9 @@ pub fn main(args: &Args) -> Result<Status> {
 }
 
 /// Where a new problem's solution goes and what it starts as, once the id is known to be usable.
-pub fn solution_file(workspace: &Workspace, id: &str) -> Result<(PathBuf, String)> {
-    check_new_id(workspace, id)?;
-    Ok((workspace.solution_path(id), workspace.template()?))
+pub fn solution_file(workspace: &Workspace, heading: Heading) -> Result<(PathBuf, String)> {
+    check_new_id(workspace, heading.id)?;
+    Ok((workspace.solution_path(heading.id), workspace.new_solution(heading)?))
 }
 
 pub fn check_new_id(workspace: &Workspace, id: &str) -> Result<()> {
@@ -52,7 +66,7 @@ pub fn check_new_id(workspace: &Workspace, id: &str) -> Result<()> {
         return Err(Error::new(cause).help(help));
     }
     let folder = workspace.solution_path(id).with_extension("");
-    if folder.join("main.rs").exists() {
+    if workspace.language() == "rust" && folder.join("main.rs").exists() {
         let cause = format!("{} already exists", shown(&folder));
         return Err(Error::new(cause).help("choose another id"));
     }

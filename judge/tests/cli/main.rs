@@ -16,6 +16,7 @@ mod files;
 mod generate;
 mod import;
 mod languages;
+mod own_language;
 mod packages;
 mod passes;
 mod planning;

@@ -28,7 +28,7 @@ impl Workspace {
         let saved = |id: &&str| {
             let folders = self.solution_files(id).filter_map(|file| own_folder(id, file));
             let modules = folders.flat_map(walk).map(|(path, _)| path);
-            let files = self.solution_files(id).cloned().chain(modules);
+            let files = self.solution_files(id).map(Path::to_owned).chain(modules);
             files.filter_map(|file| file.metadata().ok()?.modified().ok()).max()
         };
         let ids = self.ids();
@@ -69,7 +69,7 @@ impl Workspace {
         let real = |path: &Path| path.canonicalize().ok();
         let file = real(path).filter(|file| file.is_file())?;
         let holds = |folder: &Path| real(folder).is_some_and(|folder| file.starts_with(folder));
-        let is_solution = |id| self.solution_files(id).any(|own| holds(own));
+        let is_solution = |id| self.solution_files(id).any(holds);
         let owns = |id: &&str| {
             let mut folders = self.solution_files(id).filter_map(|own| own_folder(id, own));
             folders.any(holds) || holds(&self.problem_folder(id)) || holds(&self.test_folder(id))

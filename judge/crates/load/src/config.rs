@@ -19,8 +19,12 @@ pub struct Config {
     ignore_case: Option<bool>,
     protocol: Option<Protocol>,
     pub diagnose: Option<bool>,
-    /// The file that `new` copies for a solution.
+    /// The language of new solutions.
+    pub language: Option<String>,
+    /// The file that `new` copies for a solution in the language of its extension, or else in Rust.
     pub template: Option<PathBuf>,
+    /// The same, by language.
+    pub templates: BTreeMap<String, PathBuf>,
     pub include: Vec<PathBuf>,
     pub build_time_limit: Option<TimeLimit>,
     /// For checkers, validators and generators.

@@ -23,6 +23,8 @@ pub struct Settings {
     pub online_judge: Option<String>,
     /// The folder of a package, whose rules hold where no key is set.
     pub package: Option<PathBuf>,
+    /// Which file is the problem's own. Not part of `apply`, since the workspace lists them.
+    pub solution: Option<PathBuf>,
     pub time_limit: Option<TimeLimit>,
     pub memory_limit: Option<Size>,
     pub output_limit: Option<Size>,

@@ -15,13 +15,16 @@ use crate::files::{file_name, file_stem, folders_in, list, name_of, relative, wa
 use crate::id::{CARGO_FOLDERS, check_id};
 use crate::ignored::{is_build_product, is_case_note, is_support_file};
 use crate::kattis::{KattisVersion, folder_rule};
+use crate::languages::{Extensions, RUST};
+use crate::template::{self, Heading};
 use crate::{Cache, Package, Settings, cases, groups, state_folder, toml_file};
 
 pub struct Workspace {
     pub root: PathBuf,
     pub config: Config,
-    /// Every problem, with the source of its binary if it has one.
-    problems: BTreeMap<String, Option<PathBuf>>,
+    extensions: Extensions,
+    /// Every problem, with the files that could be its own solution.
+    problems: BTreeMap<String, Vec<Source>>,
     /// The files that lie directly in `testdata/`, by the problem that their names start with.
     flat_files: BTreeMap<String, Vec<PathBuf>>,
     /// What lies directly in `testdata/` and belongs to no problem.
@@ -48,23 +51,35 @@ impl Workspace {
     }
 
     pub fn open(root: &Path) -> Result<Self> {
-        let folders = folders_in(&root.join("problems"))?;
-        let mut problems: BTreeMap<_, _> = folders.map(|path| (file_name(&path), None)).collect();
-        for (path, is_folder) in list(&root.join("solutions/src/bin"))? {
-            let (id, source) = match is_folder {
-                true if path.join("main.rs").is_file() => (file_name(&path), path.join("main.rs")),
-                false if path.extension().is_some_and(|rs| rs == "rs") => (file_stem(&path), path),
-                _ => continue,
-            };
-            if CARGO_FOLDERS.contains(&id.as_str()) {
-                check_id(&id).map_err(|error| error.at(shown(&source)))?;
-            }
-            problems.insert(id, Some(source));
+        let config_file = root.join("judge.toml");
+        let config: Config = read_settings(&list(root)?, &config_file)?;
+        let extensions = Extensions::new(&config.languages);
+        for language in config.language.iter().chain(config.templates.keys()) {
+            extensions.of(language).map_err(|error| error.at(shown(&config_file)))?;
         }
-        let config = read_settings(&list(root)?, &root.join("judge.toml"))?;
-        let (flat_files, strays) = Default::default();
-        let mut workspace = Self { root: root.to_owned(), config, problems, flat_files, strays };
-        for (path, is_folder) in list(&root.join("testdata"))? {
+        let folders = folders_in(&root.join("problems"))?;
+        let mut problems: BTreeMap<_, _> = folders.map(|it| (file_name(&it), Vec::new())).collect();
+        for (path, is_folder) in list(&root.join("solutions/src/bin"))? {
+            let (id, path) = match is_folder {
+                true if path.join("main.rs").is_file() => (file_name(&path), path.join("main.rs")),
+                true => continue,
+                false => (file_stem(&path), path),
+            };
+            let source = if path.extension().is_some_and(|rs| rs == "rs") {
+                if CARGO_FOLDERS.contains(&id.as_str()) {
+                    check_id(&id).map_err(|error| error.at(shown(&path)))?;
+                }
+                Source::Binary { name: id.clone(), path }
+            } else if extensions.language_of(&path).is_some() && check_id(&id).is_ok() {
+                Source::file(path)
+            } else {
+                continue;
+            };
+            problems.entry(id).or_default().push(source);
+        }
+        let (root, (flat_files, strays)) = (root.to_owned(), Default::default());
+        let mut workspace = Self { root, config, extensions, problems, flat_files, strays };
+        for (path, is_folder) in list(&workspace.root.join("testdata"))? {
             let is_stray = match workspace.flat_owner(&file_stem(&path)) {
                 _ if is_folder => !workspace.has(&file_name(&path)),
                 None => !is_case_note(&path),
@@ -90,24 +105,111 @@ impl Workspace {
     }
 
     /// The files that could be the problem's own solution.
-    pub fn solution_files(&self, id: &str) -> impl Iterator<Item = &PathBuf> {
-        self.problems.get(id).into_iter().flatten()
+    pub fn solution_files(&self, id: &str) -> impl Iterator<Item = &Path> {
+        self.problems.get(id).into_iter().flatten().filter_map(Source::path)
     }
 
+    /// The language of new solutions.
+    pub fn language(&self) -> &str {
+        self.config.language.as_deref().unwrap_or(RUST)
+    }
+
+    /// Applies `--lang`, if it was given.
+    pub fn with_language(mut self, language: Option<&str>) -> Result<Self> {
+        if let Some(language) = language {
+            self.extensions.of(language)?;
+            self.config.language = Some(language.to_owned());
+        }
+        Ok(self)
+    }
+
+    pub fn language_of(&self, file: &Path) -> Option<&str> {
+        self.extensions.language_of(file)
+    }
+
+    /// Where a new solution goes.
     pub fn solution_path(&self, id: &str) -> PathBuf {
-        self.root.join("solutions/src/bin").join(format!("{id}.rs"))
+        let extension = self.extensions.of(self.language()).unwrap_or("rs");
+        self.root.join("solutions/src/bin").join(format!("{id}.{extension}"))
     }
 
     /// What a new solution starts as.
-    pub fn template(&self) -> Result<String> {
-        match &self.config.template {
-            Some(template) => crate::read_text(&self.root.join(template)),
-            None if self.root.join("solutions/src/scan.rs").exists() => {
-                Ok(include_str!("../templates/solution.rs").to_owned())
-            }
-            // A workspace keeps the library that it was made with.
-            None => Ok(include_str!("../templates/solution-without-scan.rs").to_owned()),
+    pub fn new_solution(&self, heading: Heading) -> Result<String> {
+        Ok(template::fill(&self.template(self.language())?, heading))
+    }
+
+    fn template(&self, language: &str) -> Result<String> {
+        let is_for = |file: &&PathBuf| self.language_of(file).unwrap_or(RUST) == language;
+        let Config { template, templates, .. } = &self.config;
+        match templates.get(language).or(template.as_ref().filter(is_for)) {
+            Some(file) => crate::read_text(&self.root.join(file)),
+            None => Ok(template::built_in(language, |module| self.has_module(module))),
         }
+    }
+
+    /// Whether the `solutions` library here has that module.
+    pub fn has_module(&self, name: &str) -> bool {
+        self.root.join(format!("solutions/src/{name}.rs")).exists()
+    }
+
+    /// Whether the problem's own solution is still its template, but for comments.
+    pub fn is_untouched(&self, problem: &Problem) -> bool {
+        problem.solution.as_ref().is_some_and(|own| self.is_template(&own.source))
+    }
+
+    fn is_template(&self, source: &Source) -> bool {
+        let compare = |file: &Path| {
+            let template = self.template(self.language_of(file)?).ok()?;
+            Some(template::has_same_code(&template, &crate::read_text(file).ok()?))
+        };
+        source.path().and_then(compare).unwrap_or(false)
+    }
+
+    /// The file that `solution` names. Failing that, one that has been worked on: the Rust one,
+    /// the one in the workspace's language, or the first.
+    fn own_solution(
+        &self,
+        id: &str,
+        named: Option<&Path>,
+        warnings: &mut Warnings,
+    ) -> Result<Option<Source>> {
+        let sources = self.problems.get(id).map_or(&[][..], Vec::as_slice);
+        if let Some(name) = named {
+            let path = self.problem_folder(id).join(name);
+            let real = path.canonicalize().ok();
+            let is_named = |file: &Path| file.ends_with(name) || real.as_deref() == Some(file);
+            return match sources.iter().find(|it| it.path().is_some_and(is_named)) {
+                Some(source) => Ok(Some(source.clone())),
+                None if real.is_some() => Ok(Some(Source::file(path))),
+                None => Err(Error::new(format!("there is no solution `{}`", shown(name))).help(
+                    "give a file's name in solutions/src/bin, or a path from the problem's folder",
+                )),
+            };
+        }
+        if sources.len() < 2 {
+            return Ok(sources.first().cloned());
+        }
+        let rank = |source: &Source| {
+            let (language, is_template) =
+                (source.path().and_then(|it| self.language_of(it)), self.is_template(source));
+            (
+                is_template,
+                (language == Some(RUST)) == is_template,
+                language != Some(self.language()),
+            )
+        };
+        let mut ranked = Vec::from_iter(sources.iter().map(|source| (rank(source), source)));
+        ranked.sort_by_key(|(rank, _)| *rank);
+        if let [(rank @ (false, ..), first), (next, second), ..] = ranked[..]
+            && rank == next
+        {
+            warnings.push(format!(
+                "`{}` has both {first} and {second}, and takes the first: set `solution` in its \
+                 problem.toml",
+                escape(id)
+            ));
+        }
+        Ok(Some(ranked[0].1.clone()))
     }
 
     pub fn problem_folder(&self, id: &str) -> PathBuf {
@@ -121,8 +223,9 @@ impl Workspace {
     /// The problem whose solution or folder holds `path`.
     pub fn owner(&self, path: &Path) -> Option<&str> {
         let path = path.canonicalize().ok()?;
-        let owns = |(id, source): &(&String, &Option<PathBuf>)| {
-            source.as_ref() == Some(&path) || path.starts_with(self.problem_folder(id))
+        let owns = |(id, sources): &(&String, &Vec<Source>)| {
+            sources.iter().any(|it| it.path() == Some(&path))
+                || path.starts_with(self.problem_folder(id))
         };
         self.problems.iter().find(owns).map(|(id, _)| id.as_str())
     }
@@ -204,9 +307,10 @@ impl Workspace {
         problem.validators.extend(tool(&entries, "validator")?);
         problem.generator = tool(&entries, "generator")?;
         problem.submissions.extend(submissions(&folder.join("submissions"))?);
-        problem.solution = self.problems.get(id).cloned().flatten().map(|path| Solution {
-            name: name_of(relative(&path, &self.root)),
-            source: Source::Binary { name: id.to_owned(), path },
+        let own = self.own_solution(id, settings.solution.as_deref(), warnings);
+        problem.solution = own.map_err(|error| error.at(shown(&path)))?.map(|source| Solution {
+            name: name_of(relative(source.path().unwrap_or(&folder), &self.root)),
+            source,
         });
         problem.settings_file = Some(path.clone());
         settings.apply(&mut problem, &folder).map_err(|error| error.at(shown(&path)))?;

@@ -29,19 +29,11 @@ pub struct Row {
 
 impl Languages {
     pub fn new(changes: &BTreeMap<String, Language>) -> Result<Self> {
-        let mut table: BTreeMap<String, Language> = toml::from_str(include_str!("languages.toml"))
-            .map_err(|cause| Error::new(cause.to_string()))?;
-        for (name, change) in changes {
-            table.entry(name.clone()).or_default().overlay(change.clone());
-        }
         let row = |(name, language): (String, Language)| {
             Row::new(&name, language)
                 .map_err(|error| error.at(format_args!("judge.toml: [languages.{name}]")))
         };
-        let mut rows = table.into_iter().map(row).collect::<Result<Vec<_>>>()?;
-        // A row that the user wrote takes an extension from a built-in one.
-        rows.sort_by_key(|row| !changes.contains_key(&row.name));
-        Ok(Self(rows))
+        judge_load::language_table(changes).into_iter().map(row).collect::<Result<_>>().map(Self)
     }
 
     /// The row that was asked for, or else the one that most of the files are in.

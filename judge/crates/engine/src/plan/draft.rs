@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use judge_model::text::escape;
+use judge_model::text::{escape, shown};
 use judge_model::{Case, Error, Problem, Result, Warnings, names};
 
 use super::job::{Job, Plan, PlannedSolution};
@@ -81,7 +81,11 @@ fn solutions(
     context: Context,
 ) -> Result<Vec<PlannedSolution>> {
     let one = match &request.solutions {
-        Solutions::Own => problem.solution.clone(),
+        Solutions::Own => problem.solution.clone().or_else(|| {
+            let accepted = problem.submissions.iter().filter(|it| it.must_pass());
+            let mut accepted = accepted.map(|it| &it.solution);
+            accepted.find(|it| context.builder.lack(&it.source).is_none()).cloned()
+        }),
         Solutions::Given(solution) => Some(solution.clone()),
         Solutions::None => None,
         Solutions::Filed(_) => {
@@ -96,7 +100,7 @@ fn solutions(
 
 fn unsolved(request: &Request, id: &str) -> Error {
     let help = match request.workspace.filter(|workspace| workspace.has(id)) {
-        Some(_) => format!("write solutions/src/bin/{}.rs, or give --solution FILE", escape(id)),
+        Some(it) => format!("write {}, or give --solution FILE", shown(&it.solution_path(id))),
         None => "give --solution FILE".to_owned(),
     };
     let verb = if matches!(request.problems, Problems::One(_)) { "test" } else { "judge" };

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use judge_load::{Cache, Package, Workspace};
 use judge_model::text::escape;
-use judge_model::{Case, Probe, Problem, Result, Solution, Source, Warnings};
+use judge_model::{Case, Probe, Problem, Result, Solution, Warnings};
 
 use crate::build::Builder;
 
@@ -52,11 +52,12 @@ pub fn admit_own(
     workspace: Option<&Workspace>,
     builder: &Builder,
 ) -> Result<()> {
-    let is_binary = |own: &mut Solution| matches!(own.source, Source::Binary { .. });
     let Some(workspace) = workspace.filter(|_| problem.package.is_some()) else { return Ok(()) };
-    let Some(own) = problem.solution.take_if(is_binary) else { return Ok(()) };
-    let text = own.source.path().map(judge_load::read_text).transpose()?;
-    if text == Some(workspace.template()?) {
+    let is_untouched = workspace.is_untouched(problem);
+    let filed = &problem.submissions;
+    let is_unfiled = |own: &mut Solution| filed.iter().all(|it| it.solution.source != own.source);
+    let Some(own) = problem.solution.take_if(is_unfiled) else { return Ok(()) };
+    if is_untouched {
         problem.unverifiable.push(format!("{} is not run: it is still the template", own.source));
     } else {
         problem.solution = Some(admit(own, problem, builder)?);

@@ -1,0 +1,4 @@
+fun main() {
+    val number = readLine()!!.trim().toLong()
+    println(number)
+}

@@ -1,0 +1,9 @@
+import sys
+
+
+def main():
+    number = int(sys.stdin.readline())
+    print(number)
+
+
+main()
