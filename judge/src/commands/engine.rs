@@ -21,6 +21,7 @@ pub struct Engine {
 impl Engine {
     /// With the workspace's settings, or with the defaults outside one.
     pub fn new(workspace: Option<&Workspace>, workers: Option<NonZeroUsize>) -> Result<Self> {
+        judge_process::stay_small();
         let languages = workspace.map(|it| it.config.languages.clone()).unwrap_or_default();
         let mut builder = Builder::new(workspace.map(|it| it.root.as_path()), &languages)?;
         if let Some(Workspace { root, config, .. }) = workspace {

@@ -36,6 +36,7 @@ pub fn run_jobs(jobs: &[Job], options: Options, context: Context) -> Result<Repo
             ready: OnceLock::new(),
         })
     });
+    judge_process::stay_small();
     let stop = context.cancel.child();
     let scheduler = Scheduler { entries: entries.collect(), options, context, stop };
     let mut tally = Tally::new(jobs, options, context, &scheduler.stop);

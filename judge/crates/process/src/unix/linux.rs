@@ -5,6 +5,7 @@ use std::ffi::{CString, OsStr, OsString, c_char, c_int, c_void};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Duration;
 use std::{fs, io};
 
@@ -137,35 +138,35 @@ fn pointers<'a>(strings: impl IntoIterator<Item = &'a CString>) -> Vec<*const c_
 /// A program's peak memory starts from ours, so forget the code and constants that starting up
 /// paged in, and with them our own peak. What the launcher really uses comes back.
 pub fn shed_memory() {
-    let Ok(maps) = fs::read_to_string("/proc/self/smaps") else { return };
-    let mut range = None;
-    for line in maps.lines() {
-        let mut fields = line.split_whitespace();
-        match (fields.next(), fields.next()) {
-            (Some(span), Some("r-xp" | "r--p")) if line.contains('/') => {
-                range = address_range(span);
-            }
-            (Some("Anonymous:"), size) => {
-                if let (Some((from, to)), Some("0")) = (range.take(), size) {
-                    // SAFETY: the mapping is read-only and holds no changed page, so each page
-                    // is read back from its file, unchanged, when it is next used.
-                    unsafe { libc::madvise(from as *mut c_void, to - from, libc::MADV_DONTNEED) };
-                    cut_into_strips(from, to, 16 << 10);
-                }
-            }
-            _ => {}
-        }
-    }
+    stay_small();
     _ = fs::write("/proc/self/clear_refs", "5");
 }
 
-/// Most of the judge is code that a run never uses, which should not count in its size.
+/// Lets go of the code and constants that have been paged in. Each stage of a command uses other
+/// code, so between two stages this keeps the judge as small as the larger one.
 pub fn stay_small() {
-    let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
-    let own = stay_small as *const () as usize;
-    let mut ranges = maps.lines().filter_map(|line| address_range(line.split(' ').next()?));
-    if let Some((from, to)) = ranges.find(|&(from, to)| (from..to).contains(&own)) {
-        cut_into_strips(from, to, 32 << 10);
+    static RANGES: LazyLock<Vec<(usize, usize)>> = LazyLock::new(|| {
+        let maps = fs::read_to_string("/proc/self/smaps").unwrap_or_default();
+        let (mut range, mut ranges) = (None, Vec::new());
+        for line in maps.lines() {
+            let mut fields = line.split_whitespace();
+            match (fields.next(), fields.next()) {
+                (Some(span), Some("r-xp" | "r--p")) if line.contains('/') => {
+                    range = address_range(span);
+                }
+                (Some("Anonymous:"), size) => {
+                    ranges.extend(range.take().filter(|_| size == Some("0")))
+                }
+                _ => {}
+            }
+        }
+        ranges.iter().for_each(|&(from, to)| cut_into_strips(from, to, 16 << 10));
+        ranges
+    });
+    for &(from, to) in &*RANGES {
+        // SAFETY: the mapping is read-only and holds no changed page, so each page is read back
+        // from its file, unchanged, when it is next used.
+        unsafe { libc::madvise(from as *mut c_void, to - from, libc::MADV_DONTNEED) };
     }
 }
 
