@@ -44,7 +44,7 @@ enum Command {
     /// Take problems from the Competitive Companion browser extension
     Listen(listen::Args),
     /// Judge again whenever a solution, a case or a setting is saved
-    Watch(Box<run::Args>),
+    Watch(Box<watch::Args>),
     /// Find an input that a solution fails on, shrink it and save it as a case
     Stress(Box<stress::Args>),
     /// Print a completion script for a shell

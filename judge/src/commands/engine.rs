@@ -31,6 +31,10 @@ impl Engine {
         Ok(Self { builder, pool: Pool::new(workers)?, cancel: Cancel::default() })
     }
 
+    pub fn stopped_by(self, cancel: Cancel) -> Self {
+        Self { cancel, ..self }
+    }
+
     /// It tells the user only of steps that take long.
     pub fn context(&self) -> Context<'_> {
         self.heard_by(&report::note_step)

@@ -22,7 +22,7 @@ pub struct Command {
     split: Split,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(about = None, long_about = None)]
 pub struct Args {
     /// The report, on stdout

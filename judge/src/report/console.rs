@@ -1,5 +1,6 @@
 //! Writing to stdout and stderr: coloured only on a terminal, and quiet when a pipe closes.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -12,6 +13,25 @@ pub const DIM: Style = Style::new().dimmed();
 pub const GREEN: Style = AnsiColor::Green.on_default();
 pub const RED: Style = AnsiColor::Red.on_default();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+
+thread_local! {
+    static CAPTURED: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// What `work` gives, and all that it would have printed from this thread, with its colours.
+pub fn captured<T>(work: impl FnOnce() -> T) -> (T, String) {
+    let outer = CAPTURED.replace(Some(String::new()));
+    let made = work();
+    (made, CAPTURED.replace(outer).unwrap_or_default())
+}
+
+pub fn is_captured() -> bool {
+    CAPTURED.with_borrow(Option::is_some)
+}
+
+pub fn has_colours() -> bool {
+    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+}
 
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
@@ -41,6 +61,9 @@ pub fn print_plain(text: &str) -> Result<()> {
 }
 
 fn write(mut to: impl Write, text: &str) -> Result<()> {
+    if CAPTURED.with_borrow_mut(|kept| kept.as_mut().map(|kept| kept.push_str(text))).is_some() {
+        return Ok(());
+    }
     match to.write_all(text.as_bytes()).and_then(|()| to.flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::system("write to stdout", cause))

@@ -51,18 +51,7 @@ impl Human {
 
     fn line(&self, subject: &Subject, results: &[CaseResult]) -> String {
         let passed = results.iter().filter(|result| result.passed()).count();
-        let is = |verdict| results.iter().find(|result| result.verdict == verdict);
-        let failed =
-            results.iter().find(|result| !result.passed() && result.verdict != Verdict::Unchecked);
-        let verdict = match is(Verdict::JudgeError).or(failed).or(is(Verdict::Unchecked)) {
-            Some(result) => {
-                paint(verdict_style(result.verdict), format_args!("{:<3}", result.verdict))
-            }
-            // Passing some of the cases is not AC.
-            None if passed < subject.cases => paint(DIM, "..."),
-            None if subject.partial_score().is_some() => paint(YELLOW.bold(), "PTS"),
-            None => paint(verdict_style(Verdict::Accepted), "AC "),
-        };
+        let verdict = verdict(subject, results, 3);
         let name = paint(BOLD, format_args!("{:<1$}", escape(&subject.problem), self.name_width));
         let share = format!("{passed}/{}", subject.cases);
         let mut line = format!("{verdict} {name}  {share:>0$}", self.count_width);
@@ -112,6 +101,22 @@ impl Human {
             text.push('\n');
         }
         text + &remarks(results)
+    }
+}
+
+/// One word for all of `results`, padded to `width`.
+pub fn verdict(subject: &Subject, results: &[CaseResult], width: usize) -> String {
+    let is = |verdict| results.iter().find(|result| result.verdict == verdict);
+    let failed =
+        results.iter().find(|result| !result.passed() && result.verdict != Verdict::Unchecked);
+    match is(Verdict::JudgeError).or(failed).or(is(Verdict::Unchecked)) {
+        Some(result) => {
+            paint(verdict_style(result.verdict), format_args!("{:<width$}", result.verdict))
+        }
+        // Passing some of the cases is not AC.
+        None if results.len() < subject.cases => paint(DIM, "..."),
+        None if subject.partial_score().is_some() => paint(YELLOW.bold(), "PTS"),
+        None => paint(verdict_style(Verdict::Accepted), format_args!("{:<width$}", "AC")),
     }
 }
 

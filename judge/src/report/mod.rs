@@ -1,5 +1,6 @@
 //! Turns the engine's events and report into what people and programs read.
 
+mod board;
 mod console;
 mod failure;
 mod html;
@@ -8,13 +9,15 @@ mod junit;
 mod markup;
 mod progress;
 mod reporter;
+mod rows;
 mod saved;
 mod scores;
 mod spinner;
 pub mod stress;
 mod verification;
 
-pub use console::{error, note, print, print_plain, warn};
+pub use board::Board;
+pub use console::{captured, error, note, print, print_plain, warn};
 pub use progress::ShardProgress;
 pub use reporter::{Format, Reporter, note_step, replay};
 pub use saved::{doubts, saved, warn_of_doubts, warn_of_repeats};

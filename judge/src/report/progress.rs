@@ -19,7 +19,9 @@ pub struct Progress {
 impl Progress {
     pub fn hear(&mut self, event: &Event) {
         match (event, &self.bar) {
-            (Event::Planned { solutions: subjects }, _) if std::io::stderr().is_terminal() => {
+            (Event::Planned { solutions: subjects }, _)
+                if std::io::stderr().is_terminal() && !super::console::is_captured() =>
+            {
                 let cases = subjects.iter().map(|subject| subject.cases as u64).sum();
                 self.bar = Some(bar(cases).with_message("building"));
             }

@@ -23,6 +23,7 @@ mod planning;
 mod released;
 mod remote;
 mod reports;
+mod round;
 mod scaffold;
 mod scoring;
 mod shards;

@@ -2,7 +2,8 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::os::fd::FromRawFd;
+use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::ptr::null_mut;
 use std::sync::mpsc::{self, Receiver};
@@ -16,11 +17,49 @@ pub struct Terminal {
 }
 
 impl Terminal {
+    /// A dumb terminal, which gets no progress bar.
     pub fn start(mut command: Command) -> Self {
+        command.env("TERM", "dumb");
+        Self::attach(command)
+    }
+
+    /// One that can move its cursor, and on which Ctrl-C and Ctrl-Z send their signals.
+    pub fn full(mut command: Command) -> Self {
+        let control = || {
+            // SAFETY: neither call takes a pointer.
+            match unsafe { libc::setsid() >= 0 && libc::ioctl(0, libc::TIOCSCTTY as _, 0) == 0 } {
+                true => Ok(()),
+                false => Err(std::io::Error::last_os_error()),
+            }
+        };
+        // SAFETY: `control` makes only system calls, and allocates nothing.
+        unsafe { command.env("TERM", "xterm").pre_exec(control) };
+        Self::attach(command)
+    }
+
+    pub fn resize(&mut self, ws_col: u16, ws_row: u16) -> &mut Self {
+        let size = libc::winsize { ws_row, ws_col, ws_xpixel: 0, ws_ypixel: 0 };
+        // SAFETY: this request reads a `winsize`, which outlives the call.
+        assert_eq!(unsafe { libc::ioctl(self.keyboard.as_raw_fd(), libc::TIOCSWINSZ, &size) }, 0);
+        self
+    }
+
+    /// Whether it echoes, and hands over whole lines, as at the start.
+    pub fn reads_lines(&self) -> bool {
+        // SAFETY: all zeros is a valid `termios`, and the pointer outlives the call.
+        let settings = unsafe {
+            let mut settings: libc::termios = std::mem::zeroed();
+            assert_eq!(libc::tcgetattr(self.keyboard.as_raw_fd(), &mut settings), 0);
+            settings
+        };
+        settings.c_lflag & (libc::ECHO | libc::ICANON) == libc::ECHO | libc::ICANON
+    }
+
+    fn attach(mut command: Command) -> Self {
         let (keyboard, end) = open();
         let end = || end.try_clone().unwrap();
-        // A dumb terminal gets no progress bar, but under `CI` it would get colours.
-        command.env("TERM", "dumb").env("NO_COLOR", "1").stdin(end()).stdout(end()).stderr(end());
+        // Under `CI` it would get colours.
+        command.env("NO_COLOR", "1").stdin(end()).stdout(end()).stderr(end());
         let child = command.spawn().unwrap();
 
         let (sender, screen) = mpsc::channel();

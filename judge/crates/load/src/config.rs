@@ -25,6 +25,8 @@ pub struct Config {
     pub template: Option<PathBuf>,
     /// The same, by language.
     pub templates: BTreeMap<String, PathBuf>,
+    /// The command that opens a new solution.
+    pub editor: Option<String>,
     pub include: Vec<PathBuf>,
     pub build_time_limit: Option<TimeLimit>,
     /// For checkers, validators and generators.

@@ -28,9 +28,9 @@ pub use dialogue::{Dialogue, converse};
 pub use execution::{Budget, Execution, Stdin, Stdout};
 pub use launcher::Launcher;
 pub use os::{
-    NULL_DEVICE, SHELL, Stamp, catch_interrupts, create_private_folder, detach, die_if_terminated,
-    interrupted, is_executable, make_executable, resumptions, serve_if_launcher, stack_ceiling,
-    stay_small, symlink,
+    NULL_DEVICE, SHELL, Stamp, Terminal, TerminalMode, Typed, catch_interrupts,
+    create_private_folder, detach, die_if_terminated, interrupted, is_executable, make_executable,
+    resumptions, serve_if_launcher, stack_ceiling, stay_small, symlink,
 };
 pub use paths::{cache_folder, locate};
 pub use run::{Ending, Limit, Run, Stderr};

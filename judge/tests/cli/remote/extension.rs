@@ -4,7 +4,7 @@ use std::net::TcpListener;
 
 use serde_json::{Value, json};
 
-use super::browser::{EXTENSION, Running, exchange};
+use super::browser::{EXTENSION, Running, exchange, home};
 use super::contestant::{Contestant, ECHO, RUST_ECHO};
 
 const CASTLE: &str = "https://codeforces.com/contest/954/problem/G";
@@ -77,6 +77,16 @@ fn only_the_extension_gets_it() {
         assert!(exchange("127.0.0.1", port, &from(EXTENSION)).1.contains("putchar"));
         submit.finish().exits(0);
     }
+}
+
+#[test]
+fn watch_shares_its_port_as_listen_does() {
+    let user = Contestant::at(CASTLE);
+    let mut command = user.command(&["watch", "--listen", "--port", "0"]);
+    let watch = Running::start(command.env("HOME", home(&user)));
+    let (submit, port) = offer(&user, "echo.c", watch.port());
+    assert_eq!(poll(port)["sourceCode"], ECHO);
+    submit.finish().exits(0);
 }
 
 #[test]

@@ -30,7 +30,7 @@ pub fn task(name: &str, url: &str) -> Value {
 }
 
 /// The request as Chrome sends it.
-fn post(port: u16, task: &Value) -> String {
+pub fn post(port: u16, task: &Value) -> String {
     let body = task.to_string();
     format!(
         "POST / HTTP/1.1\r\nHost: localhost:{port}\r\nContent-Length: {}\r\n\

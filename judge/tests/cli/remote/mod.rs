@@ -1,11 +1,11 @@
 //! `listen` and `submit`, against stand-ins on loopback for the browser and the online judges.
 
-mod browser;
+pub mod browser;
 mod contestant;
 mod domjudge;
 mod extension;
 mod kattis;
-mod listen;
+pub mod listen;
 mod network;
 mod rehearsal;
 mod stand_in;

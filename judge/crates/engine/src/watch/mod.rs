@@ -4,4 +4,4 @@ mod scope;
 mod watcher;
 
 pub use scope::{Concern, Scope};
-pub use watcher::Watcher;
+pub use watcher::{Waker, Watcher};

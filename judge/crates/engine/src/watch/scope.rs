@@ -94,7 +94,10 @@ impl Scope {
                 let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
                 workspace.and_then(|workspace| workspace.flat_owner(stem))
             }
-            ["solutions", "src", "bin", file] => file.strip_suffix(".rs"),
+            ["solutions", "src", "bin", file] => file.strip_suffix(".rs").or_else(|| {
+                let (id, _) = file.rsplit_once('.')?;
+                workspace?.solution_files(id).any(|own| own == path).then_some(id)
+            }),
             ["solutions", "src", "bin", id, ..] if is_problem(id) => Some(id),
             ["solutions", ..] => return Concern::Everything,
             _ if ids.is_empty() => return Concern::Everything,

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use judge_model::text::shown;
@@ -22,22 +22,39 @@ const LONGEST_BURST: Duration = Duration::from_millis(500);
 
 pub struct Watcher {
     watcher: RecommendedWatcher,
-    events: Receiver<notify::Result<Event>>,
+    /// `None` is from a `Waker`.
+    events: Receiver<Option<notify::Result<Event>>>,
+    waker: Waker,
     /// Each watched folder, and whether its subfolders are watched.
     folders: BTreeMap<PathBuf, bool>,
     seen: BTreeMap<PathBuf, Stamp>,
 }
 
+/// Makes `changes` return early, from another thread.
+#[derive(Clone)]
+pub struct Waker(Sender<Option<notify::Result<Event>>>);
+
+impl Waker {
+    pub fn wake(&self) {
+        _ = self.0.send(None);
+    }
+}
+
 impl Watcher {
     pub fn new() -> Result<Self> {
         let (sender, events) = mpsc::channel();
+        let waker = Waker(sender.clone());
         let forward = move |event: notify::Result<Event>| {
             if !event.as_ref().is_ok_and(|event| event.kind.is_access()) {
-                _ = sender.send(event);
+                _ = sender.send(Some(event));
             }
         };
         let watcher = notify::recommended_watcher(forward).map_err(unwatchable)?;
-        Ok(Self { watcher, events, folders: BTreeMap::new(), seen: BTreeMap::new() })
+        Ok(Self { watcher, events, waker, folders: BTreeMap::new(), seen: BTreeMap::new() })
+    }
+
+    pub fn waker(&self) -> Waker {
+        self.waker.clone()
     }
 
     /// Starts to watch what is new in `scope`. Call it before those files are read.
@@ -55,10 +72,15 @@ impl Watcher {
     pub fn changes(&mut self, scope: &Scope, patience: Duration) -> Result<BTreeSet<PathBuf>> {
         let started = Instant::now();
         let (mut touched, mut until) = (BTreeSet::new(), started + patience);
-        while let Some(left) = until.checked_duration_since(Instant::now())
+        while started.elapsed() < patience + LONGEST_BURST
+            && let left = until.saturating_duration_since(Instant::now())
             && let Ok(event) = self.events.recv_timeout(left)
         {
-            let event = event.map_err(unwatchable)?;
+            let Some(event) = event.transpose().map_err(unwatchable)? else {
+                // What is in the queue is still taken, so that no save waits behind many wakes.
+                until = if touched.is_empty() { started } else { until };
+                continue;
+            };
             // The system lost count, so anything may have changed.
             let lost = self.folders.keys().filter(|_| event.need_rescan());
             for path in event.paths.iter().filter(|path| scope.holds(path)).chain(lost) {

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use judge_model::text::shown;
 use judge_model::{Error, FileContext, Result};
@@ -57,6 +58,12 @@ pub fn commit(files: Vec<Staged>) -> Result<()> {
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     let staged = Staged::new(path, content)?;
     staged.file.persist(path).map(drop).map_err(|failure| failure.error).on("write", path)
+}
+
+/// Makes a file that the judge has just created older than `time`.
+pub fn date_before(path: &Path, time: SystemTime) -> Result<()> {
+    let file = File::options().write(true).open(path);
+    file.and_then(|it| it.set_modified(time - Duration::from_secs(1))).on("set the time of", path)
 }
 
 pub fn taken(path: &Path) -> Error {

@@ -6,6 +6,6 @@ mod folder;
 mod inputs;
 
 pub use cases::{CaseFolder, Name, Saved, check_name};
-pub use file::{Staged, commit, create_all, replace};
+pub use file::{Staged, commit, create_all, date_before, replace};
 pub use folder::StagedFolder;
 pub use inputs::Data;

@@ -4,6 +4,7 @@ mod files;
 mod runner;
 mod signals;
 mod supervisor;
+mod terminal;
 mod wire;
 
 #[cfg_attr(all(target_os = "linux", not(feature = "posix-backend")), path = "linux.rs")]
@@ -21,3 +22,4 @@ pub use signals::{
 };
 pub use supervisor::{serve_if_launcher, stack_ceiling};
 pub use system::stay_small;
+pub use terminal::{Terminal, TerminalMode, Typed};

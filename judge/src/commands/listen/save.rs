@@ -1,127 +1,31 @@
-//! `judge listen`: takes problems from the Competitive Companion browser extension.
+//! Writes a problem from the browser into the workspace.
 
-use std::collections::HashMap;
-use std::io::ErrorKind;
-use std::path::Path;
-use std::sync::mpsc::{self, Sender};
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
 use judge_load::store::{self, CaseFolder, Data, Name, Saved};
 use judge_load::{Heading, Workspace};
-use judge_model::text::{clip, shown};
-use judge_model::{Error, Result, Status, Warnings, count};
-use judge_remote::companion::{self, SentProblem};
-use judge_remote::{Connection, Outbox, Server, extension};
+use judge_model::text::shown;
+use judge_model::{Result, Warnings, count};
+use judge_remote::companion::SentProblem;
 
-use super::rerun::own_name;
+use crate::commands::new;
 use crate::report;
 
-#[derive(clap::Args)]
-pub struct Args {
-    /// The port on localhost; 0 takes any free one
-    #[arg(long, value_name = "N", default_value_t = companion::PORTS[0])]
-    port: u16,
-    #[command(flatten)]
-    language: super::new::LanguageFlag,
+pub struct SavedProblem {
+    pub id: String,
+    pub solution: Option<PathBuf>,
+    /// Whether the solution was made just now.
+    pub is_new: bool,
+    /// What was done, in a line.
+    pub details: String,
 }
 
-/// A problem, or why a request was refused.
-type Arrival = Result<SentProblem, String>;
-
-pub fn main(args: &Args) -> Result<Status> {
-    judge_process::catch_interrupts();
-    let language = args.language.lang.as_deref();
-    let root = Workspace::require()?.with_language(language)?.root;
-    let server = Server::bind(args.port).map_err(|cause| unbound(args.port, cause))?;
-    let port = server.port;
-    let (sender, arrivals) = mpsc::channel();
-    let unshared =
-        |error: &Error| report::warn(&format!("`submit` cannot share this port: {error}"));
-    let outbox = Outbox::open(port).inspect_err(unshared).ok();
-    server.start(move |connection| serve(connection, &sender, outbox.as_ref()))?;
-    report::print(&format!(
-        "Listening on localhost:{port}. Open a problem or a contest, and click Competitive \
-         Companion's plus. Ctrl-C stops.\n"
-    ))?;
-    if !companion::PORTS.contains(&port) {
-        report::note(&format!("Add {port} to the custom ports in the extension's options."));
-    }
-
-    let mut batches = HashMap::new();
-    loop {
-        match arrivals.recv_timeout(Duration::from_millis(50)) {
-            Ok(Ok(sent)) => receive(&root, language, &sent, &mut batches)?,
-            Ok(Err(reason)) => report::warn(&format!("refused a request: {reason}")),
-            // The extension never sends twice, so what has arrived is saved first.
-            Err(_) if judge_process::interrupted() => return Ok(Status::Interrupted),
-            Err(_) => {}
-        }
-    }
-}
-
-fn unbound(port: u16, cause: std::io::Error) -> Error {
-    let other = companion::PORTS[usize::from(port == companion::PORTS[0])];
-    let help = match cause.kind() {
-        ErrorKind::AddrInUse => "stop the other `judge listen` or editor plug-in, or use",
-        _ => "use",
-    };
-    Error::system(format_args!("listen on port {port}"), cause)
-        .help(format!("{help} `--port {other}`, which the extension also sends to"))
-}
-
-/// Replies before anything is written: the extension waits for only 500 ms.
-fn serve(connection: &mut Connection, arrivals: &Sender<Arrival>, outbox: Option<&Outbox>) {
-    let Some(request) = connection.request().transpose() else { return };
-    if request.as_ref().is_ok_and(extension::is_poll) {
-        return match outbox {
-            Some(outbox) => outbox.answer(connection),
-            None => _ = connection.accept(extension::NOTHING),
-        };
-    }
-    match request.and_then(|request| SentProblem::read(&request)) {
-        Ok(sent) => {
-            _ = arrivals.send(Ok(sent));
-            _ = connection.accept("{}");
-        }
-        Err(refusal) => {
-            connection.refuse(&refusal);
-            _ = arrivals.send(Err(refusal.reason));
-        }
-    }
-}
-
-/// Saves one problem and says so. A failure to save it does not end the listening.
-fn receive(
-    root: &Path,
-    language: Option<&str>,
-    sent: &SentProblem,
-    batches: &mut HashMap<String, usize>,
-) -> Result<()> {
-    let mut place = String::new();
-    if let Some(batch) = sent.batch.as_ref().filter(|batch| batch.size > 1) {
-        let seen = batches.entry(batch.id.clone()).or_default();
-        *seen += 1;
-        place = format!("[{seen}/{}] ", batch.size);
-    }
-    let title = clip(sent.name.as_bytes(), 80);
-    let mut warnings = Warnings::new();
-    match save(root, language, sent, &mut warnings) {
-        Ok((id, details)) => {
-            report::print(&format!("{place}{id}: {title}\n{details}"))?;
-            warnings.iter().for_each(|warning| report::warn(&format!("`{id}` {warning}")));
-        }
-        Err(error) => report::error(&error.at(format_args!("{place}cannot save `{title}`"))),
-    }
-    Ok(())
-}
-
-/// Gives the problem's id, and lines that tell what was done.
-fn save(
+pub fn save(
     root: &Path,
     language: Option<&str>,
     sent: &SentProblem,
     warnings: &mut Warnings,
-) -> Result<(String, String)> {
+) -> Result<SavedProblem> {
     // Read afresh: the user has been working since the last click.
     let workspace = Workspace::open(root)?.with_language(language)?;
     let known = workspace.ids().into_iter().filter_map(|id| {
@@ -138,11 +42,12 @@ fn save(
     if known.is_none() {
         files.push((folder.join("problem.toml"), sent.settings(warnings)));
     }
+    let is_new = known.as_ref().is_none_or(|problem| problem.solution.is_none());
     let solution = match known.and_then(|problem| problem.solution) {
         Some(solution) => format!("Kept {}", solution.source),
         None => {
             let heading = Heading { id: &id, title: Some(&sent.name), url: Some(&sent.url) };
-            files.push(super::new::solution_file(&workspace, heading)?);
+            files.push(new::solution_file(&workspace, heading)?);
             format!("Made {}", shown(&workspace.solution_path(&id)))
         }
     };
@@ -159,9 +64,10 @@ fn save(
             files.join(" and ")
         ));
     }
-    let judge = own_name();
-    let details = format!("  {solution}; {samples}\n  Judge it with: {judge} run {id}\n");
-    Ok((id, details))
+    let details = format!("{solution}; {samples}");
+    let solution = workspace.problem_without_cases(&id)?.solution;
+    let solution = solution.and_then(|it| it.source.path().map(Path::to_owned));
+    Ok(SavedProblem { id, solution, is_new, details })
 }
 
 /// Whether `id` is valid, and would take over no problem's files and no stray cases.
@@ -173,7 +79,7 @@ fn is_free(workspace: &Workspace, id: &str) -> bool {
     };
     let testdata = std::fs::read_dir(workspace.root.join("testdata"));
     !workspace.has(id)
-        && super::new::check_new_id(workspace, id).is_ok()
+        && new::check_new_id(workspace, id).is_ok()
         && !testdata.into_iter().flatten().flatten().any(is_claimed)
 }
 

@@ -1,0 +1,57 @@
+//! Opens a solution with the `editor` of `judge.toml`.
+
+use std::process::{Child, Command, Stdio};
+
+use judge_load::Workspace;
+use judge_model::text::escape;
+use judge_model::{Error, Result};
+
+use crate::report;
+
+const EXAMPLES: &str = "such as `editor = \"code\"`, or `editor = \"tmux new-window vim\"`";
+
+/// An editor is never waited for and never gets the terminal, which the judge goes on using.
+#[derive(Default)]
+pub struct Editor {
+    running: Vec<(String, Child)>,
+}
+
+impl Editor {
+    pub fn open(&mut self, workspace: &Workspace, id: &str) -> Result<()> {
+        let refused = |cause: String| {
+            Error::new(cause).help(format!("set a command in judge.toml, {EXAMPLES}"))
+        };
+        let line = workspace.config.editor.as_ref();
+        let line = line.ok_or_else(|| refused("no editor is set".into()))?;
+        let shown = escape(line);
+        let words = shlex::split(line).filter(|words| !words.is_empty()).ok_or_else(|| {
+            refused(format!("the editor `{shown}` is empty or has an unclosed quote"))
+        })?;
+        let solution = workspace.problem_without_cases(id)?.solution;
+        let path = solution.as_ref().and_then(|solution| solution.source.path());
+        let path = path.ok_or_else(|| Error::new(format!("`{}` has no solution", escape(id))))?;
+
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).arg(path).current_dir(&workspace.root);
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        let child = judge_process::detach(&mut command).spawn();
+        let child = child
+            .map_err(|cause| refused(format!("cannot start the editor `{shown}`: {cause}")))?;
+        self.running.push((shown, child));
+        Ok(())
+    }
+
+    /// Warns of the editors that have failed since the last call.
+    pub fn check(&mut self) {
+        self.running.retain_mut(|(line, child)| {
+            let Ok(Some(status)) = child.try_wait() else { return true };
+            if !status.success() {
+                report::warn(&format!(
+                    "the editor `{line}` failed ({status}). It gets no terminal, so it needs a \
+                     window of its own, {EXAMPLES}"
+                ));
+            }
+            false
+        });
+    }
+}
