@@ -1,6 +1,6 @@
 //! `judge bundle`: prints a solution as one file that compiles alone.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use judge_bundle::{Builds, Bundle, Unbundled};
 use judge_engine::Context;
@@ -74,12 +74,12 @@ pub fn make(source: &Source, to: &OnlineJudge, context: Context) -> Result<Bundl
 struct Building<'a>(Context<'a>);
 
 impl Builds for Building<'_> {
-    fn root(&self) -> &Path {
-        self.0.builder.root()
+    fn package_of(&self, source: &Source) -> Option<PathBuf> {
+        self.0.builder.package_of(source)
     }
 
-    fn libraries(&self) -> Result<Libraries, BuildFailure> {
-        self.0.builder.libraries(self.0.pool, self.0.cancel)
+    fn libraries(&self, package: &Path) -> Result<Libraries, BuildFailure> {
+        self.0.builder.libraries(package, self.0.pool, self.0.cancel)
     }
 
     fn build(&self, source: &Source) -> Result<Program, BuildFailure> {

@@ -28,6 +28,11 @@ impl Engine {
             builder.include = config.include.iter().map(|folder| root.join(folder)).collect();
             builder.time_limit = config.build_time_limit.map_or(builder.time_limit, |it| it.0);
         }
+        if let Some(workspace) = workspace {
+            for (id, binary) in &workspace.repository.problems {
+                builder.crates_of.insert(workspace.problem_folder(id), binary.package.clone());
+            }
+        }
         Ok(Self { builder, pool: Pool::new(workers)?, cancel: Cancel::default() })
     }
 

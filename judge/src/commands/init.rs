@@ -1,10 +1,10 @@
-//! `judge init`: makes a workspace with the library and no problems.
+//! `judge init`: makes a workspace with the library and no problems, or adopts Cargo packages.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use judge_load::{Extensions, store};
+use judge_load::{Extensions, Repository, store};
 use judge_model::text::{quote, shown, typed};
-use judge_model::{FileContext, Result, Status};
+use judge_model::{FileContext, Result, Status, count};
 
 use crate::report;
 
@@ -32,8 +32,8 @@ const OPTIONAL_FILES: [(&str, &str); 2] = [
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder to make it in
-    #[arg(value_name = "DIR")]
+    /// The folder to make it in. If it holds Cargo packages, each binary becomes a problem
+    #[arg(value_name = "DIR", default_value = ".")]
     folder: PathBuf,
     /// The language of new solutions, such as cpp or python [default: rust]
     #[arg(long, value_name = "NAME")]
@@ -45,6 +45,16 @@ pub fn main(args: &Args) -> Result<Status> {
     if let Some(language) = &args.lang {
         Extensions::new(&Default::default()).of(language)?;
         config = config.replace("# language = \"cpp\"", &format!("language = \"{language}\""));
+    }
+    let root = std::path::absolute(&args.folder).on("read", &args.folder)?;
+    let root = root.canonicalize().unwrap_or(root);
+    let found = Repository::find(&root, &[".".into()]);
+    let has_packages = found.packages().next().is_some()
+        || ["Cargo.toml", "compete.toml"].iter().any(|name| root.join(name).is_file());
+    // One that `init` made is refused below.
+    let is_ours = ["judge.toml", "solutions/src/strict.rs"].iter().any(|it| root.join(it).exists());
+    if has_packages && !is_ours {
+        return adopt(&args.folder, &found, &config);
     }
     let place = |&(name, content): &(&str, &'static str)| (args.folder.join(name), content);
     let mut files = Vec::from_iter(OPTIONAL_FILES.iter().map(place));
@@ -59,5 +69,24 @@ pub fn main(args: &Args) -> Result<Status> {
     let folder = shown(&args.folder);
     let next = format!("  cd {}\n  judge new a", quote(typed(&args.folder)));
     report::print(&format!("Made a workspace in {folder}. Next:\n{next}\n"))?;
+    Ok(Status::Passed)
+}
+
+fn adopt(folder: &Path, found: &Repository, config: &str) -> Result<Status> {
+    let key = "# Each binary of a Cargo package in these folders, at any depth, is a problem.\nadopt = [\".\"]";
+    let file = folder.join("judge.toml");
+    store::create_all(&[(file.clone(), format!("{key}\n\n{config}"))])?;
+    found.warnings.iter().for_each(|warning| report::warn(warning));
+    let next = match found.problems.keys().next() {
+        Some(id) => format!("judge run {}", quote(id)),
+        None => "judge new a".to_owned(),
+    };
+    report::print(&format!(
+        "Adopted {} with {}, and made only {}. Next:\n  cd {}\n  {next}\n",
+        count(found.packages().count(), "package"),
+        count(found.problems.len(), "problem"),
+        shown(&file),
+        quote(typed(folder)),
+    ))?;
     Ok(Status::Passed)
 }

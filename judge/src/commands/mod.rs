@@ -20,6 +20,7 @@ mod new;
 mod rerun;
 mod run;
 mod select;
+mod skeleton;
 mod slurm;
 mod split;
 mod stress;

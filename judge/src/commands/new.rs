@@ -1,5 +1,7 @@
-//! `judge new`: adds a problem, with a solution from the template and no cases.
+//! `judge new`: adds a problem, with a solution from the template and no cases, or skeletons
+//! of its tools.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use judge_load::{Heading, Workspace, store};
@@ -7,6 +9,7 @@ use judge_model::text::shown;
 use judge_model::{Error, FileContext, Result, Status};
 
 use super::rerun::own_name;
+use super::skeleton::Tool;
 use crate::report;
 
 #[derive(clap::Args)]
@@ -15,6 +18,9 @@ pub struct Args {
     id: String,
     #[command(flatten)]
     language: LanguageFlag,
+    /// Add skeletons of these, also to a problem that exists
+    #[arg(long, value_name = "KIND,…", value_delimiter = ',')]
+    with: Vec<Tool>,
 }
 
 #[derive(clap::Args)]
@@ -31,21 +37,34 @@ pub fn main(args: &Args) -> Result<Status> {
         (Workspace::require()?.with_language(args.language.lang.as_deref())?, &args.id);
     let known = workspace.problem_without_cases(id).unwrap_or_default();
     let heading = Heading { id, title: known.title.as_deref(), url: known.url.as_deref() };
-    let mut files = vec![solution_file(&workspace, heading)?];
+    let is_new = args.with.is_empty() || !workspace.has(id);
+    let mut files = Vec::from_iter(is_new.then(|| solution_file(&workspace, heading)).transpose()?);
+    let own = known.solution.as_ref().and_then(|it| workspace.language_of(it.source.path()?));
+    let language = args.language.lang.as_deref().or(own).unwrap_or(workspace.language());
+    let (folder, mut said) = (workspace.problem_folder(id), String::new());
+    for tool in BTreeSet::from_iter(&args.with) {
+        let (name, text) = tool.skeleton(language, &workspace);
+        let path = folder.join(name);
+        let mut others = folder.read_dir().into_iter().flatten().flatten().map(|it| it.path());
+        match others.find(|other| other.file_stem() == path.file_stem()) {
+            Some(other) => said += &format!("Kept {}\n", shown(&other)),
+            None => files.push((path, text.to_owned())),
+        }
+    }
     // A problem that has only its folder so far keeps its settings.
-    let settings = workspace.problem_folder(id).join("problem.toml");
-    if settings.symlink_metadata().is_err() {
+    let settings = folder.join("problem.toml");
+    if is_new && settings.symlink_metadata().is_err() {
         files.push((settings, include_str!("../../templates/problem.toml").to_owned()));
     }
     store::create_all(&files)?;
-    let tests = workspace.test_folder(id);
-    std::fs::create_dir_all(&tests).on("create", &tests)?;
-
-    let made: String = files.iter().map(|(path, _)| format!("Made {}\n", shown(path))).collect();
-    let (tests, judge) = (shown(&tests), own_name());
-    report::print(&format!(
-        "{made}Put cases in {tests}/ as NAME.in and NAME.out, then: {judge} run {id}\n"
-    ))?;
+    said.extend(files.iter().map(|(path, _)| format!("Made {}\n", shown(path))));
+    if is_new {
+        let tests = workspace.test_folder(id);
+        std::fs::create_dir_all(&tests).on("create", &tests)?;
+        let (tests, judge) = (shown(&tests), own_name());
+        said += &format!("Put cases in {tests}/ as NAME.in and NAME.out, then: {judge} run {id}\n");
+    }
+    report::print(&said)?;
     Ok(Status::Passed)
 }
 

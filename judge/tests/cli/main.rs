@@ -4,6 +4,7 @@ mod fixture;
 mod terminal;
 
 mod add;
+mod adopting;
 mod building;
 mod bundle;
 mod checkers;
@@ -28,6 +29,7 @@ mod scaffold;
 mod scoring;
 mod shards;
 mod signals;
+mod skeletons;
 mod slurm;
 mod staleness;
 mod stress;

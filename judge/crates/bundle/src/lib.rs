@@ -21,7 +21,7 @@ mod source;
 mod toolchain;
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use draft::Draft;
 
@@ -33,8 +33,9 @@ use toolchain::Toolchain;
 
 /// What the bundler needs of whoever builds the workspace.
 pub trait Builds: Sync {
-    fn root(&self) -> &Path;
-    fn libraries(&self) -> Result<Libraries, BuildFailure>;
+    /// The folder of the package whose library and crates `source` can use.
+    fn package_of(&self, source: &Source) -> Option<PathBuf>;
+    fn libraries(&self, package: &Path) -> Result<Libraries, BuildFailure>;
     fn build(&self, source: &Source) -> Result<Program, BuildFailure>;
 }
 
@@ -75,17 +76,17 @@ fn make(
 
     let mut toolchain = Toolchain::new(cancel)?;
     // A loose file is built with the workspace's library too.
-    let folder = workspace.root().join("solutions");
-    let package = match folder.join("Cargo.toml").is_file() {
-        true => CargoPackage::load(&folder, &mut toolchain)?,
-        false => CargoPackage::none(path.parent().unwrap_or(path)),
+    let package = match workspace.package_of(solution).filter(|it| it.join("Cargo.toml").is_file())
+    {
+        Some(folder) => CargoPackage::load(&folder, &mut toolchain)?,
+        None => CargoPackage::none(path.parent().unwrap_or(path)),
     };
     let draft = Draft::new(path, &package).map_err(Unbundled::Unfit)?;
     let edition = judge.edition.unwrap_or(package.edition);
     let (offered, _) = draft.crates(judge);
     let mut flags = vec![OsString::from(format!("--edition={edition}"))];
     flags.extend(judge.flags.iter().map(OsString::from));
-    flags.extend(extern_flags(&offered, solution, workspace)?);
+    flags.extend(extern_flags(&offered, solution, &package.folder, workspace)?);
 
     let scratch = Scratch::new()?;
     let mut was_rejected = false;
@@ -109,17 +110,18 @@ fn make(
 fn extern_flags(
     crates: &[&Dependency],
     solution: &Source,
+    package: &Path,
     workspace: &dyn Builds,
 ) -> Result<Vec<OsString>> {
     if crates.is_empty() {
         return Ok(Vec::new());
     }
-    let built = workspace.libraries().map_err(|it| it.into_error("solution", solution))?;
+    let built = workspace.libraries(package).map_err(|it| it.into_error("solution", solution))?;
     let mut offered = Libraries::default();
     for dependency in crates {
         let file = built.packages.get(&dependency.id).ok_or_else(|| {
             Error::new(format!("cargo did not build the crate `{}`", dependency.package))
-                .help("crates are built with the library: create solutions/src/lib.rs, even empty")
+                .help("crates are built with a library or a binary: create src/lib.rs, even empty")
         })?;
         offered.crates.insert(dependency.name.clone(), file.clone());
     }

@@ -60,8 +60,8 @@ impl GivenTools {
     }
 }
 
-/// The submission named `brute` or `reference`, or else the first that is filed as accepted.
-/// It may be filed as too slow or too large, but not as wrong.
+/// The problem's `brute.*`, the submission named `brute` or `reference`, or else the first that is
+/// filed as accepted. A submission may be filed as too slow or too large, but not as wrong.
 fn own_reference(problem: &Problem, is_tested: impl Fn(&Source) -> bool) -> Option<Source> {
     let named = |submission: &&Submission| {
         let stem = Path::new(&submission.solution.name).file_stem().unwrap_or_default();
@@ -74,7 +74,8 @@ fn own_reference(problem: &Problem, is_tested: impl Fn(&Source) -> bool) -> Opti
     };
     let all =
         || problem.submissions.iter().filter(|it| !is_wrong(it) && !is_tested(&it.solution.source));
-    all().find(named).or_else(|| all().find(accepted)).map(|found| found.solution.source.clone())
+    let filed = all().find(named).or_else(|| all().find(accepted)).map(|it| &it.solution.source);
+    problem.reference.as_ref().filter(|it| !is_tested(it)).or(filed).cloned()
 }
 
 /// For a command that cannot do without a generator.

@@ -77,7 +77,8 @@ impl Workspace {
         let (ids, stem) = (self.ids(), file_stem(&file));
         let flat = self.flat_owner(&stem).filter(|_| holds(&self.root.join("testdata")));
         let id = ids.iter().copied().find(|id| is_solution(id));
-        let id = id.or_else(|| ids.iter().copied().find(owns)).or(flat)?;
+        let id = id.or_else(|| ids.iter().copied().find(owns)).or(flat);
+        let id = id.or_else(|| self.repository.owner(&file))?;
 
         let own = self.problem_without_cases(id).ok().and_then(|problem| problem.solution);
         let is_own = own.is_some_and(|own| own.source.path().is_some_and(holds));

@@ -19,6 +19,8 @@ pub struct Config {
     ignore_case: Option<bool>,
     protocol: Option<Protocol>,
     pub diagnose: Option<bool>,
+    /// Folders whose Cargo packages, at any depth, give a problem for each binary.
+    pub adopt: Vec<PathBuf>,
     /// The language of new solutions.
     pub language: Option<String>,
     /// The file that `new` copies for a solution in the language of its extension, or else in Rust.

@@ -2,6 +2,7 @@
 
 pub mod archive;
 mod cache;
+mod cargo;
 mod cases;
 mod choice;
 mod config;
@@ -25,6 +26,7 @@ mod workspace;
 mod yaml;
 
 pub use cache::{Cache, lock, state_folder};
+pub use cargo::{CargoPackage, Repository};
 pub use cases::cases_in;
 pub use choice::Choice;
 pub use digest::{Digest, files_below};

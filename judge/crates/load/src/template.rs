@@ -15,10 +15,11 @@ impl<'a> From<&'a str> for Heading<'a> {
 }
 
 /// A language that the user added has an empty one. A workspace keeps the library that it was made
-/// with, so its Rust template depends on `has_module`.
-pub fn built_in(language: &str, has_module: impl Fn(&str) -> bool) -> String {
+/// with, and an adopted one has none.
+pub fn built_in(language: &str, is_adopted: bool, has_scan: bool) -> String {
     let (comment, code) = match language {
-        "rust" if has_module("scan") => ("//", include_str!("../templates/solution.rs")),
+        "rust" if is_adopted => ("//", include_str!("../templates/solution-without-library.rs")),
+        "rust" if has_scan => ("//", include_str!("../templates/solution.rs")),
         "rust" => ("//", include_str!("../templates/solution-without-scan.rs")),
         "c" => ("//", include_str!("../templates/solution.c")),
         "cpp" => ("//", include_str!("../templates/solution.cpp")),

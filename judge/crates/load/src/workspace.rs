@@ -10,6 +10,7 @@ use judge_model::{
 };
 use serde::de::DeserializeOwned;
 
+use crate::cargo::{Adopted, Repository, Suite};
 use crate::config::Config;
 use crate::files::{file_name, file_stem, folders_in, list, name_of, relative, warn_of};
 use crate::id::{CARGO_FOLDERS, check_id};
@@ -23,6 +24,8 @@ pub struct Workspace {
     pub root: PathBuf,
     pub config: Config,
     extensions: Extensions,
+    /// Empty unless `adopt` is set.
+    pub repository: Repository,
     /// Every problem, with the files that could be its own solution.
     problems: BTreeMap<String, Vec<Source>>,
     /// The files that lie directly in `testdata/`, by the problem that their names start with.
@@ -59,17 +62,31 @@ impl Workspace {
         }
         let folders = folders_in(&root.join("problems"))?;
         let mut problems: BTreeMap<_, _> = folders.map(|it| (file_name(&it), Vec::new())).collect();
-        for (path, is_folder) in list(&root.join("solutions/src/bin"))? {
+        if let Some(folder) = config.adopt.iter().find(|it| !root.join(it).is_dir()) {
+            let error = Error::new(format!("there is no folder `{}` to adopt", shown(folder)));
+            return Err(error.help("give its path from here").at(shown(&config_file)));
+        }
+        let repository = Repository::find(root, &config.adopt);
+        for (id, binary) in &repository.problems {
+            problems.entry(id.clone()).or_default().push(binary.source.clone());
+        }
+        let (package, is_adopted) = (root.join("solutions"), !config.adopt.is_empty());
+        let has_manifest = package.join("Cargo.toml").exists();
+        let is_listed = repository.packages().any(|it| it.folder == package);
+        for (path, is_folder) in list(&package.join("src/bin"))? {
             let (id, path) = match is_folder {
                 true if path.join("main.rs").is_file() => (file_name(&path), path.join("main.rs")),
                 true => continue,
                 false => (file_stem(&path), path),
             };
-            let source = if path.extension().is_some_and(|rs| rs == "rs") {
+            let is_rust = path.extension().is_some_and(|rs| rs == "rs");
+            let source = if is_rust && is_listed {
+                continue;
+            } else if is_rust && (has_manifest || !is_adopted) {
                 if CARGO_FOLDERS.contains(&id.as_str()) {
                     check_id(&id).map_err(|error| error.at(shown(&path)))?;
                 }
-                Source::Binary { name: id.clone(), path }
+                Source::Binary { name: id.clone(), path, package: package.clone() }
             } else if extensions.language_of(&path).is_some() && check_id(&id).is_ok() {
                 Source::file(path)
             } else {
@@ -78,7 +95,8 @@ impl Workspace {
             problems.entry(id).or_default().push(source);
         }
         let (root, (flat_files, strays)) = (root.to_owned(), Default::default());
-        let mut workspace = Self { root, config, extensions, problems, flat_files, strays };
+        let mut workspace =
+            Self { root, config, extensions, repository, problems, flat_files, strays };
         for (path, is_folder) in list(&workspace.root.join("testdata"))? {
             let is_stray = match workspace.flat_owner(&file_stem(&path)) {
                 _ if is_folder => !workspace.has(&file_name(&path)),
@@ -130,7 +148,12 @@ impl Workspace {
     /// Where a new solution goes.
     pub fn solution_path(&self, id: &str) -> PathBuf {
         let extension = self.extensions.of(self.language()).unwrap_or("rs");
-        self.root.join("solutions/src/bin").join(format!("{id}.{extension}"))
+        let adopted = || match self.repository.problems.get(id) {
+            Some(binary) => binary.source.path().map(Path::to_owned),
+            None => self.repository.place_for(id, &self.root),
+        };
+        let usual = self.root.join("solutions/src/bin").join(format!("{id}.{extension}"));
+        (self.language() == RUST).then(adopted).flatten().unwrap_or(usual)
     }
 
     /// What a new solution starts as.
@@ -143,13 +166,17 @@ impl Workspace {
         let Config { template, templates, .. } = &self.config;
         match templates.get(language).or(template.as_ref().filter(is_for)) {
             Some(file) => crate::read_text(&self.root.join(file)),
-            None => Ok(template::built_in(language, |module| self.has_module(module))),
+            None => Ok(template::built_in(language, self.is_adopted(), self.has_module("scan"))),
         }
     }
 
     /// Whether the `solutions` library here has that module.
     pub fn has_module(&self, name: &str) -> bool {
-        self.root.join(format!("solutions/src/{name}.rs")).exists()
+        !self.is_adopted() && self.root.join(format!("solutions/src/{name}.rs")).exists()
+    }
+
+    fn is_adopted(&self) -> bool {
+        !self.config.adopt.is_empty()
     }
 
     /// Whether the problem's own solution is still its template, but for comments.
@@ -241,7 +268,10 @@ impl Workspace {
     }
 
     pub fn problem(&self, id: &str, warnings: &mut Warnings) -> Result<Problem> {
-        let cases = self.cases(id, warnings)?;
+        let mut cases = self.cases(id, warnings)?;
+        if let Some(binary) = self.repository.problems.get(id) {
+            cases = self.with_foreign_cases(cases, binary, warnings)?;
+        }
         let (mut problem, settings) = self.read(id, cases, warnings)?;
         let path = self.problem_folder(id).join("problem.toml");
         // A problem whose cases are yet to be generated has nothing to group.
@@ -295,6 +325,12 @@ impl Workspace {
             }
             None => Problem { cases, ..self.blank_problem(id)? },
         };
+        if let Some(binary) =
+            self.repository.problems.get(id).filter(|_| settings.package.is_none())
+        {
+            problem.url = binary.url.clone();
+            Suite::read(&binary.suite)?.map(|suite| suite.apply(&mut problem)).transpose()?;
+        }
         let judging = &mut problem.judging;
         if settings.checker.is_none()
             && let Some(checker) = tool(&entries, "checker")?
@@ -306,6 +342,10 @@ impl Workspace {
         }
         problem.validators.extend(tool(&entries, "validator")?);
         problem.generator = tool(&entries, "generator")?;
+        // Only some commands need it, so it stops none.
+        let reference = tool(&entries, "brute");
+        warnings.extend(reference.as_ref().err().map(|error| error.message.clone()));
+        problem.reference = reference.unwrap_or_default();
         problem.submissions.extend(submissions(&folder.join("submissions"))?);
         let own = self.own_solution(id, settings.solution.as_deref(), warnings);
         problem.solution = own.map_err(|error| error.at(shown(&path)))?.map(|source| Solution {
@@ -315,6 +355,29 @@ impl Workspace {
         problem.settings_file = Some(path.clone());
         settings.apply(&mut problem, &folder).map_err(|error| error.at(shown(&path)))?;
         Ok((problem, settings))
+    }
+
+    /// Adds the cases that cargo-compete and oj keep. One whose name is taken goes by its folder too.
+    fn with_foreign_cases(
+        &self,
+        mut cases: Vec<Case>,
+        binary: &Adopted,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<Case>> {
+        let cache = Cache::new(&state_folder(Some(&self.root)));
+        let suite = Suite::read(&binary.suite)?.map(|it| it.cases(&cache, warnings)).transpose()?;
+        let tests = binary.tests.is_dir().then(|| cases::cases_in(&binary.tests, warnings));
+        let mut taken: BTreeSet<String> = cases.iter().map(|case| case.name.clone()).collect();
+        for (folder, found) in [("testcases", suite), ("test", tests.transpose()?)] {
+            for mut case in found.into_iter().flatten() {
+                while !taken.insert(case.name.clone()) {
+                    case.name = format!("{folder}/{}", case.name);
+                }
+                cases.push(case);
+            }
+        }
+        cases.sort_by_cached_key(|case| natural_key(&case.name));
+        Ok(cases)
     }
 
     fn has_only_tests(&self, id: &str) -> bool {
@@ -350,10 +413,11 @@ impl Workspace {
         ends.map(|end| &stem[..end]).find(|id| self.has(id))
     }
 
-    /// Warns of test data that no run would ever use.
+    /// Warns of test data and packages that no run would ever use.
     pub fn warn_of_strays(&self, warnings: &mut Warnings) {
         let complaint = "belongs to no problem: its name should start with a problem's id";
         warn_of(&self.strays, complaint, warnings);
+        warnings.extend_from_slice(&self.repository.warnings);
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Problem {
     /// Every one must accept an input.
     pub validators: Vec<Source>,
     pub generator: Option<Source>,
+    /// The `brute.*` in its folder, which gives answers and is never judged.
+    pub reference: Option<Source>,
     /// The root of the groups, if the problem has scores.
     pub scoring: Option<Group>,
     pub timing: Timing,

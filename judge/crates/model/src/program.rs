@@ -12,8 +12,8 @@ use crate::units::Bytes;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Source {
-    /// A binary of the workspace's `solutions` package, which cargo builds.
-    Binary { name: String, path: PathBuf },
+    /// A binary of the Cargo package in the folder `package`, which cargo builds.
+    Binary { name: String, path: PathBuf, package: PathBuf },
     /// A source file, or a folder of them, in a language of the table.
     Files(Files),
     /// A program that needs no build, with its arguments. It runs in the current folder.

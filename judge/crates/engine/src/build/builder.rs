@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use judge_load::state_folder;
+use judge_load::{CargoPackage, state_folder};
 use judge_model::{Files, Inputs, Language, Program, Result, Source};
 use judge_process::{Budget, BuildFailure, Execution};
 
@@ -22,12 +22,16 @@ pub type Built = Result<Program, BuildFailure>;
 pub type BuildSpec = (Source, Profile);
 
 pub struct Builder {
-    /// The root of the Cargo workspace, if there is one.
+    /// The root of the workspace, if it has a `solutions` package.
     pub(super) workspace: Option<PathBuf>,
     state: PathBuf,
     pub(super) languages: Languages,
-    /// What every Rust program of the workspace is made of, found once.
-    pub(super) library: OnceLock<Inputs>,
+    /// By folder, each read once.
+    pub(super) packages: Mutex<BTreeMap<PathBuf, Result<Arc<CargoPackage>>>>,
+    /// What every Rust program of a package is made of, found once.
+    pub(super) library: Mutex<BTreeMap<PathBuf, Inputs>>,
+    /// For the folder of an adopted problem, the package whose crates its programs can use.
+    pub crates_of: BTreeMap<PathBuf, PathBuf>,
     /// Folders searched for headers, such as `testlib.h`.
     pub include: Vec<PathBuf>,
     /// For one program that cargo does not build.
@@ -43,7 +47,9 @@ impl Builder {
                 .map(Path::to_owned),
             state: state_folder(root),
             languages: Languages::new(languages)?,
-            library: OnceLock::new(),
+            packages: Mutex::default(),
+            library: Mutex::default(),
+            crates_of: BTreeMap::new(),
             include: Vec::new(),
             time_limit: Duration::from_secs(120),
         })
@@ -52,11 +58,6 @@ impl Builder {
     /// The judge's own folder of caches. Any of it may be deleted at any time between runs.
     pub fn state(&self) -> &Path {
         &self.state
-    }
-
-    /// The folder that the paths in cargo's messages count from.
-    pub fn root(&self) -> &Path {
-        self.workspace.as_deref().unwrap_or(Path::new("."))
     }
 
     /// The name of the row of the language table that a source file is in.

@@ -1,4 +1,4 @@
-//! Builds the workspace's binaries in one cargo call, and trusts only what that call reports.
+//! Builds binaries in one cargo call, and trusts only what that call reports.
 //!
 //! Cargo goes by modification time, so a source that is moved in with an older time (`mv`,
 //! `cp -p`, unzip) counts as built already. The cache knows better, and has cargo build it again.
@@ -6,9 +6,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use judge_load::{Cache, Digest};
+use judge_load::{Cache, CargoPackage, Digest};
 use judge_model::text::{escape, escape_lines, shown};
 use judge_model::{Error, FileContext, Input, Libraries, Program, Result};
 use judge_process::{Budget, BuildFailure, Cancel, Execution, Launcher, Run};
@@ -20,7 +21,6 @@ use super::flags::CargoConfig;
 use super::rules::prerequisites;
 use crate::pool::Pool;
 
-const PACKAGE: &str = "solutions";
 const DEBUG_PROFILE: [&str; 4] =
     ["inherits=\"release\"", "overflow-checks=true", "debug-assertions=true", "strip=false"];
 
@@ -51,6 +51,8 @@ struct Diagnostic {
 
 pub struct Cargo<'a> {
     pub builder: &'a Builder,
+    /// At least one, and all of one Cargo workspace.
+    pub packages: &'a [Arc<CargoPackage>],
     pub profile: Profile,
     pub pool: &'a Pool,
     /// How many slots of the pool it takes.
@@ -95,12 +97,7 @@ impl Crate {
 impl Cargo<'_> {
     /// Reports each of `pending` exactly once.
     pub fn build(&self, mut pending: Pending) -> Result<Libraries, BuildFailure> {
-        let Some(root) = &self.builder.workspace else {
-            let error = Error::new("there is no solutions/Cargo.toml to build this with")
-                .help("restore it, or give the file with --solution");
-            pending.values().flatten().for_each(|&at| (self.done)(at, Err(error.clone().into())));
-            return Ok(Libraries::default());
-        };
+        let root = self.packages[0].workspace_root();
         self.try_build(root, &mut pending).inspect_err(|failure| {
             pending.values().flatten().for_each(|&index| (self.done)(index, Err(failure.clone())));
         })
@@ -173,15 +170,21 @@ impl Cargo<'_> {
                 .help("install Rust from https://rustup.rs, or put cargo on PATH")
         })?;
         let mut targets: Vec<String> = pending.keys().map(|name| format!("--bin={name}")).collect();
-        if root.join(PACKAGE).join("src/lib.rs").exists() {
-            targets.push("--lib".to_owned());
+        match self.packages {
+            [package] if package.library().is_some() => targets.push("--lib".to_owned()),
+            // Cargo builds a package's crates only on the way to a target.
+            [package] if targets.is_empty() && package.has_dependencies() => {
+                targets.extend(package.binaries.first().map(|(name, _)| format!("--bin={name}")));
+            }
+            _ => {}
         }
         let settings = DEBUG_PROFILE.iter().filter(|_| self.profile == Profile::Debug);
         let execution =
             Execution::new(&Program::new(cargo), Budget::build(Duration::from_secs(3600)))
                 .args(["build", "--quiet", "--keep-going", "--message-format=json"])
                 .args(["--color=never", &format!("--jobs={}", self.jobs)])
-                .args(["--package", PACKAGE, "--profile", self.profile_name()])
+                .args(self.packages.iter().map(|it| format!("--package={}", it.name)))
+                .args(["--profile", self.profile_name()])
                 .args(settings.map(|setting| format!("--config=profile.checked.{setting}")))
                 // A library built with `panic = "abort"` could not be linked into a loose file.
                 .args(["--config=profile.release.panic=\"unwind\""])
@@ -234,8 +237,9 @@ impl Cargo<'_> {
         product: &Path,
         progress: &mut Progress,
     ) -> Result<Option<PathBuf>> {
-        let key =
-            Digest::of((product, Digest::of_file(product).on("read", product)?, &progress.named));
+        // Packages of different workspaces can have one name, and cargo then gives them one file.
+        let content = Digest::of_file(product).on("read", product)?;
+        let key = Digest::of((&message.package_id, product, content, &progress.named));
         let cache = Cache::new(self.builder.state());
         let kept = |entry: &Path| entry.join(product.file_name().unwrap_or_default());
         if message.fresh {

@@ -30,12 +30,8 @@ impl Builder {
             }
             Source::Command(words) => of_command(words),
         };
-        if let Some(root) = self.workspace.as_ref().filter(|_| self.is_rust(source)) {
-            let library = || with_included(vec![root.join("solutions/src/lib.rs")], &[]);
-            inputs.extend_from_slice(self.library.get_or_init(library));
-            // Not the lock file, which the first build may write.
-            let manifests = ["Cargo.toml", "solutions/Cargo.toml"].map(|name| root.join(name));
-            inputs.extend(manifests.map(Input::File));
+        if let Some(package) = self.is_rust(source).then(|| self.package_of(source)).flatten() {
+            inputs.extend(self.package_inputs(&package));
         }
         inputs
     }

@@ -85,7 +85,10 @@ impl Builder {
     /// folder, which must be the one that built the library, and Go finds its module by it.
     pub(super) fn folder_for(&self, row: &Row, base: &Path) -> Option<PathBuf> {
         match row.name.as_str() {
-            "rust" => self.workspace.clone(),
+            "rust" => {
+                let package = self.package(&self.package_of(&judge_model::Source::file(base))?);
+                package.map(|it| it.workspace_root().to_owned()).ok().or(self.workspace.clone())
+            }
             "go" => Some(base.to_owned()),
             _ => None,
         }

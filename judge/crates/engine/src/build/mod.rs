@@ -9,6 +9,7 @@ mod inputs;
 mod installed;
 mod java;
 mod languages;
+mod packages;
 mod rules;
 mod scripts;
 mod sources;

@@ -52,7 +52,7 @@ fn closer_look(
         Some(Reason::Panic(panic)) => panic,
         _ => reasons::panic(&result.details().stderr.join("\n"))?,
     };
-    let (said, source) = (reasons::describe(&panic), source_line(&panic, context));
+    let (said, source) = (reasons::describe(&panic), source_line(&panic, failure.source, context));
     if failure.result.reason == Some(Reason::Panic(panic)) {
         return Some(format!("it panicked here: {said}{}", source?));
     }
@@ -60,8 +60,8 @@ fn closer_look(
     Some(format!("with overflow checks and debug assertions it panics: {said}{source}"))
 }
 
-fn source_line(Panic { file, line, .. }: &Panic, context: Context) -> Option<String> {
-    let places = [context.builder.root().join(file), file.into()];
+fn source_line(Panic { file, line, .. }: &Panic, of: &Source, context: Context) -> Option<String> {
+    let places = [context.builder.root_of(of).join(file), file.into()];
     let source = places.iter().find_map(|path| std::fs::read(path).ok())?;
     let text = text::lines(&source).nth(line.checked_sub(1)?)?.trim_ascii();
     Some(format!("\n{line} | {}", text::clip(text, text::WIDTH)))

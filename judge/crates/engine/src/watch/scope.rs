@@ -27,6 +27,8 @@ pub struct Scope {
     root: Option<PathBuf>,
     /// Folders in which all counts, at any depth.
     trees: BTreeSet<PathBuf>,
+    /// Those of adopted packages.
+    manifests: BTreeSet<PathBuf>,
     /// The inputs of the programs that were judged or did the judging, and whose they are.
     users: BTreeMap<PathBuf, BTreeSet<String>>,
 }
@@ -36,6 +38,16 @@ impl Scope {
     pub fn add_workspace(&mut self, workspace: &Workspace) {
         let root = self.root.insert(workspace.root.clone());
         self.trees.extend(FOLDERS.map(|name| root.join(name)));
+        // Not a package's whole folder, which may hold builds.
+        for package in workspace.repository.packages() {
+            let parts = ["src", "test", "testcases"];
+            self.trees.extend(
+                parts.map(|name| package.folder.join(name)).into_iter().filter(|it| it.is_dir()),
+            );
+            self.manifests.insert(package.folder.join("Cargo.toml"));
+        }
+        let tests = workspace.repository.problems.values().map(|it| &it.tests);
+        self.trees.extend(tests.filter(|it| it.is_dir()).cloned());
         let includes = workspace.config.include.iter().map(|folder| plain(&root.join(folder)));
         // `include = ["."]` would bring in the judge's own builds.
         self.trees.extend(includes.filter(|folder| !root.starts_with(folder)));
@@ -63,7 +75,12 @@ impl Scope {
     /// The folders to watch, and for each whether its subfolders count. A file is watched through
     /// its folder, because an editor may put another file in its place.
     pub fn folders(&self) -> BTreeMap<PathBuf, bool> {
-        let parents = self.trees.iter().chain(self.users.keys()).filter_map(|it| it.parent());
+        let parents = self
+            .trees
+            .iter()
+            .chain(self.users.keys())
+            .chain(&self.manifests)
+            .filter_map(|it| it.parent());
         let flat = parents.filter(|folder| folder.is_dir() && self.below_tree(folder).is_none());
         let flat = flat.map(|folder| (folder.to_owned(), false));
         flat.chain(self.trees.iter().map(|tree| (tree.clone(), true))).collect()
@@ -73,7 +90,7 @@ impl Scope {
     pub fn holds(&self, path: &Path) -> bool {
         let is_config = |root: &PathBuf| CONFIGS.iter().any(|name| root.join(name) == path);
         match self.below_tree(path) {
-            _ if self.users.contains_key(path) => true,
+            _ if self.users.contains_key(path) || self.manifests.contains(path) => true,
             Some(rest) => {
                 !rest.iter().any(is_clutter) && !is_document(rest) && !self.is_build_folder(path)
             }
@@ -88,7 +105,9 @@ impl Scope {
         let inside = self.root.as_ref().and_then(|root| path.strip_prefix(root).ok());
         let parts: Vec<&str> = inside.into_iter().flatten().filter_map(OsStr::to_str).collect();
         let is_problem = |id: &str| workspace.is_some_and(|workspace| workspace.has(id));
+        let adopted = workspace.and_then(|workspace| workspace.repository.owner(path));
         let owner = match parts[..] {
+            _ if adopted.is_some() => adopted,
             ["problems" | "testdata", id, _, ..] => Some(id),
             ["testdata", file] => {
                 let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
