@@ -34,6 +34,7 @@ mod slurm;
 mod staleness;
 mod stress;
 mod trouble;
+mod unearned;
 mod verify;
 mod watch;
 mod zoo;

@@ -8,7 +8,7 @@ use judge_engine::plan::{Job, Plan};
 use judge_engine::{Context, judge};
 use judge_load::Workspace;
 use judge_model::text::shown;
-use judge_model::{Event, Report, Result, Status};
+use judge_model::{Error, Event, Report, Result, Status};
 use judge_process::Cancel;
 
 use super::failures::Failures;
@@ -76,7 +76,7 @@ impl Log {
             }
         };
         let (report, save) = thread::scope(|threads| {
-            let judging = threads.spawn(|| {
+            let judging = thread::Builder::new().spawn_scoped(threads, || {
                 let plan = plan.as_ref().map(Option::as_ref).map_err(Clone::clone).transpose();
                 let outcome =
                     plan.map(|it| it.and_then(|(plan, engine)| judge(args, plan, engine, &cancel)));
@@ -90,11 +90,12 @@ impl Log {
                 }
                 outcome?.ok()
             });
+            let judging = judging.map_err(|cause| Error::system("start a worker", cause))?;
             let save = next_save();
             cancel.set();
-            (judging.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), save)
-        });
-        let save = save?;
+            let report = judging.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            save.map(|save| (report, save))
+        })?;
         let more = save.paths.len() - 1;
         let more = if more > 0 { format!(" and {more} more") } else { String::new() };
         report::note(&format!("\n── {}{more} changed", shown(&save.paths[0])));

@@ -144,3 +144,12 @@ fn what_is_unsupported_or_damaged_is_refused_by_name() {
         contest.with_polygon().edit(XML, old, new).attempt(SUM).exits(2).says(name);
     }
 }
+
+#[test]
+fn tests_are_made_anew_when_a_file_that_a_script_loads_changes() {
+    let contest = Contest::new();
+    let generator = r#". "$(dirname "$0")/../lib/part.sh""#;
+    contest.with_polygon().write("sum/files/gen.sh", generator);
+    contest.write("sum/lib/part.sh", "echo 4 4").attempt("echo 8").gives("WA AC");
+    contest.write("sum/lib/part.sh", "echo 4 5").attempt("echo 8").gives("WA WA");
+}

@@ -16,7 +16,7 @@ use super::inputs::with_included;
 use super::languages::{Row, Values, visible_files};
 use super::scripts::{as_it_is, has_scripts, script};
 use super::sources::{SourceFiles, list};
-use super::{flags, java, rules};
+use super::{bytecode, flags, java, rules};
 use crate::pool::Pool;
 
 /// Among a program's flags, in any language: the online judge does not set `ONLINE_JUDGE`.
@@ -80,6 +80,7 @@ impl Compilation<'_> {
         }
         let executable = self.locate(&values.expand(&row.run[0])[0], row)?;
 
+        let unused_bytecode = bytecode::looking_in(&out).map(Argument::Fixed);
         let beside = self.program.beside.clone();
         let start = Digest::of((&row.run[0], words, &class, self.version(row)?));
         let mut inputs = vec![Input::Value(start)];
@@ -93,7 +94,25 @@ impl Compilation<'_> {
             inputs.extend(self.builder.inputs_of(&Source::Files(self.program.clone())));
             inputs.push(Input::Unknown);
         }
+        if self.has_stale_bytecode(row, &executable, &inputs)? {
+            arguments.splice(..0, unused_bytecode);
+        }
         Ok(Program { executable, arguments, folder: None, beside, class, inputs })
+    }
+
+    fn has_stale_bytecode(&self, row: &Row, python: &Path, inputs: &[Input]) -> Result<bool> {
+        // Python 2 keeps no such folder, and a row may start Python through another program.
+        let is_python = ["python", "pypy"].contains(&row.name.as_str())
+            && row.run[0].rsplit('/').next().is_some_and(|name| name.starts_with("py"));
+        let kept = if is_python { bytecode::near(inputs) } else { Vec::new() };
+        if kept.is_empty() {
+            return Ok(false);
+        }
+        let execution = self.builder.execution(&Program::new(python));
+        let execution = execution.args(["-ISB", "-c", bytecode::PRINT_STALE]).args(kept);
+        let _slot = self.pool.slots().take(1);
+        let (run, stale) = Launcher::for_compilers(self.cancel)?.capture(&execution)?;
+        Ok(!run.succeeded() || !stale.is_empty())
     }
 
     /// `words`, less any that set `ONLINE_JUDGE` against the program's wish. C has its own flag.

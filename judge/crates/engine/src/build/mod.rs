@@ -2,6 +2,7 @@
 
 mod batch;
 mod builder;
+mod bytecode;
 mod cargo;
 mod compile;
 mod flags;

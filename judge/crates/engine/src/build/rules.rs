@@ -16,6 +16,10 @@ pub fn inputs(printed: &str, searched: &[PathBuf]) -> Inputs {
     }
     files.retain(|file| file.is_file());
     let mut inputs = rivals(&files, searched);
+    let mut own = files.iter().filter(|file| !is_system(file)).flat_map(std::fs::read);
+    if own.any(|text| reads_unreported(&String::from_utf8_lossy(&text))) {
+        inputs.insert(Input::Unknown);
+    }
     let input =
         |file: PathBuf| if is_system(&file) { Input::Stamp(file) } else { Input::File(file) };
     inputs.extend(files.into_iter().map(input));
@@ -31,6 +35,16 @@ pub fn inputs(printed: &str, searched: &[PathBuf]) -> Inputs {
         );
     }
     inputs.into_iter().collect()
+}
+
+/// A compiler reports neither what its assembler reads, nor a header that it asked for in vain.
+/// The name of that header can be read from the source, unless a macro makes it.
+fn reads_unreported(source: &str) -> bool {
+    let after = |word| source.split(word).skip(1);
+    let mut asked = after("__has_include").filter_map(|rest| rest.trim_start().strip_prefix('('));
+    source.contains(".incbin")
+        || after(".include").any(|rest| rest.trim_start().starts_with(['"', '\\']))
+        || asked.any(|name| !name.trim_start().starts_with(['"', '<']))
 }
 
 fn is_system(file: &Path) -> bool {

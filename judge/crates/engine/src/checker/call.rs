@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use judge_load::ignored::is_hidden;
 use judge_model::{CaseScore, Error, Limits, Program, Protocol, Result, Source, text};
 use judge_process::{Budget, Ending, Execution, Launcher, Run};
 
@@ -32,17 +33,32 @@ pub struct Call<'a> {
 
 /// A script with nothing in it exits 0, and so would accept anything.
 pub fn has_code(role: &str, source: &Source) -> Result<()> {
-    let is_idle = |line: &str| {
-        let is_comment =
-            line.starts_with("//") || (line.starts_with('#') && !line.contains("include"));
-        is_comment || ["", "pass", "..."].contains(&line)
-    };
-    match source.path().map(judge_load::read_text) {
-        Some(Ok(text)) if text.lines().map(str::trim).all(is_idle) => {
+    let files = source.path().map(|path| judge_load::files_below(path, |name| !is_hidden(name)));
+    let is_empty = |file: &PathBuf| judge_load::read_text(file).is_ok_and(|text| is_idle(&text));
+    match files {
+        Some(Ok(files)) if !files.is_empty() && files.iter().all(is_empty) => {
             Err(Error::new(format!("the {role} {source} is empty")).help("write it, or remove it"))
         }
         _ => Ok(()),
     }
+}
+
+/// Whether `text` has only comments and placeholders.
+fn is_idle(mut text: &str) -> bool {
+    let blocks = [("/*", "*/"), ("\"\"\"", "\"\"\""), ("'''", "'''")];
+    while !text.is_empty() {
+        text = text.trim_start();
+        let (line, rest) = text.split_once('\n').unwrap_or((text, ""));
+        let includes = line.contains("include") && line.contains(['"', '<']);
+        let is_comment = line.starts_with("//") || (line.starts_with('#') && !includes);
+        let block = blocks.iter().find_map(|(open, end)| text.strip_prefix(open)?.split_once(end));
+        text = match block {
+            Some((_, rest)) => rest,
+            None if is_comment || ["", "pass", "..."].contains(&line.trim_end()) => rest,
+            None => return false,
+        };
+    }
+    true
 }
 
 pub fn accepts(protocol: Protocol, ending: Ending) -> bool {
@@ -184,8 +200,19 @@ fn crashed(run: &Run) -> bool {
     let is_from_dash = |line: &str| {
         line.ends_with(": not found") && line.split(": ").any(|it| it.parse::<u32>().is_ok())
     };
+    // What a shell says of a command that died. bash puts `checker.sh: line 3: 1234 ` first.
+    let is_a_death = |line: &str| {
+        let said = line.split_once(": line ").map_or(line, |(_, rest)| {
+            rest.trim_start_matches(|c: char| c.is_ascii_digit() || ": ".contains(c))
+        });
+        ["Segmentation fault", "Aborted", "Floating point exception", "Bus error", "Killed"]
+            .iter()
+            .filter_map(|death| said.strip_prefix(death))
+            .any(|rest| rest.is_empty() || rest.starts_with(" (core") || said != line)
+    };
     let shows_a_crash = |line: &str| {
         starts.iter().any(|start| line.starts_with(start))
+            || (!from_testlib && is_a_death(line))
             || (line.starts_with("thread '") && line.contains(" panicked at "))
             || (!from_testlib && (is_from_dash(line) || marks.iter().any(|it| line.contains(it))))
     };
@@ -195,9 +222,14 @@ fn crashed(run: &Run) -> bool {
 /// CMS checkers print a score and always exit 0; some home-made ones print a verdict.
 fn prints_a_rejection(run: &Run, stdout: &[u8]) -> bool {
     let is_verdict = |said: &str| {
+        let is_failure = said.starts_with("FAIL ");
         let said = said.trim().to_lowercase();
+        let whole = said.trim_end_matches(['.', '!']);
         let first = said.split(|c: char| !c.is_alphanumeric()).next();
-        said.starts_with("wrong answer") || matches!(first, Some("wa" | "incorrect"))
+        is_failure
+            || said.starts_with("wrong answer")
+            || matches!(first, Some("wa" | "incorrect"))
+            || matches!(whole, "wrong" | "fail" | "failed" | "rejected")
     };
     judge_check::number::parse(stdout.trim_ascii()).is_some_and(|score| (0.0..1.0).contains(&score))
         || is_verdict(&String::from_utf8_lossy(stdout))

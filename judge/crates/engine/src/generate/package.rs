@@ -5,14 +5,15 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use judge_check::TestFile;
+use judge_load::ignored::is_hidden;
 use judge_load::{Cache, Digest};
 use judge_model::text::{escape, quote, shown};
 use judge_model::{
-    Bytes, Case, Error, FileContext, Generation, Limits, Probe, Problem, Program, Protocol, Recipe,
-    Result, Source, Step,
+    Bytes, Case, Error, FileContext, Generation, Input, Limits, Probe, Problem, Program, Protocol,
+    Recipe, Result, Source, Step,
 };
 use judge_process::{Budget, Execution, Launcher};
 
@@ -34,7 +35,12 @@ pub fn cases(problem: &mut Problem, cases: Vec<Case>, context: Context) -> Resul
     let (cache, once) = (Cache::new(context.builder.state()), std::sync::Once::new());
     let on_work = &|| once.call_once(|| context.step(Step::GeneratingTests(problem.id.clone())));
     let interactor = problem.judging.interactor.as_ref();
-    let tools = build(&cases, interactor, &recipe, context)?;
+    let mut tools = build(&cases, interactor, &recipe, context)?;
+    for Tool { program, .. } in tools.values_mut() {
+        for input in program.inputs.iter_mut().filter(|input| **input == Input::Unknown) {
+            *input = within_reach(problem.package.as_deref());
+        }
+    }
     let maker = Maker { recipe: &recipe, tools, interactor, cache, context, on_work };
     let cases = context.each(&cases, |worker, case| {
         let place = format!("{}: case {}", escape(&problem.id), escape(&case.name));
@@ -225,14 +231,25 @@ impl Maker<'_> {
     }
 }
 
+/// Stands for what a script may load, since making its tests anew on each run is too slow: any file
+/// of the package, or on the path for modules. If they cannot be listed, nothing is reused.
+fn within_reach(package: Option<&Path>) -> Input {
+    let paths = ["PYTHONPATH", "NODE_PATH"].into_iter().filter_map(std::env::var_os);
+    let mut folders = Vec::from_iter(package.map(Path::to_owned));
+    paths.for_each(|list| folders.extend(std::env::split_paths(&list)));
+    let stamps = |folder: &PathBuf| {
+        let files = judge_load::files_below(folder, |name| !is_hidden(name)).ok()?;
+        Digest::of_inputs(&Vec::from_iter(files.into_iter().map(Input::Stamp)))
+    };
+    let all: Option<Vec<_>> = folders.iter().filter(|it| it.exists()).map(stamps).collect();
+    Input::Value(all.map_or_else(|| Digest::of(SystemTime::now()), Digest::of))
+}
+
 fn key_of(tools: &[&Tool]) -> Result<Digest> {
     let mut key = Digest::default();
     for tool in tools {
-        // A script may load more than is known, but making its tests anew on each run is too slow.
-        let known =
-            tool.program.inputs.iter().filter(|input| **input != judge_model::Input::Unknown);
         let unread = || Error::new(format!("cannot read {tool}")).help("check its permissions");
-        let digests: Option<Vec<_>> = known.map(Digest::of_input).collect();
+        let digests: Option<Vec<_>> = tool.program.inputs.iter().map(Digest::of_input).collect();
         key.part((tool.role, digests.ok_or_else(unread)?));
     }
     Ok(key)
