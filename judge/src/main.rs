@@ -7,6 +7,7 @@ mod report;
 
 fn main() {
     judge_process::serve_if_launcher();
+    judge_engine::build::serve_if_precompiler();
     judge_process::stay_small();
     let status = commands::main();
     judge_process::die_if_terminated();

@@ -137,10 +137,11 @@ pub fn wrong(bench: &Bench, table: &mut Table) {
     write_cases(bench, "right", 1, MILLION);
     bench.write("wrong/0.in", numbers(1, MILLION, "\n"));
     bench.write("wrong/0.out", numbers(0, MILLION, "\n"));
-    let [right, wrong] = in_turns(
-        31,
-        [&mut || passing(bench, "right", ""), &mut || time(&mut command(bench, "wrong", ""), 1)],
-    );
+    // A command is not run again under sanitizers, which would be timed in place of the comparer.
+    let judged = |folder: &str, status| {
+        time(&mut bench.judge(&format!("-j{WORKERS} --command ./copy --tests {folder}")), status)
+    };
+    let [right, wrong] = in_turns(31, [&mut || judged("right", 0), &mut || judged("wrong", 1)]);
     table.ratio("1,000,000 lines, all wrong", wrong, ("passing", right), Some(3.0));
 }
 

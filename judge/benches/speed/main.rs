@@ -16,7 +16,7 @@ use table::Table;
 
 type Row = fn(&Bench, &mut Table);
 
-const ROWS: [(&str, Row); 11] = [
+const ROWS: [(&str, Row); 12] = [
     ("tiny", judging::tiny),
     ("large", judging::large),
     ("line-ends", judging::line_ends),
@@ -25,6 +25,7 @@ const ROWS: [(&str, Row); 11] = [
     ("floats", judging::floats),
     ("no-op", workflow::no_op),
     ("watch", workflow::watch),
+    ("cpp", workflow::cpp),
     ("stress", workflow::stress),
     ("many-problems", workflow::many_problems),
     ("build", building::build),

@@ -69,6 +69,26 @@ pub fn watch(bench: &Bench, table: &mut Table) {
     table.ratio("From a save to its verdict", verdict, ("`rustc -O`", rustc), Some(1.3));
 }
 
+pub fn cpp(bench: &Bench, table: &mut Table) {
+    bench.write("t/1.in", ["3 1 2\n"]);
+    bench.write("t/1.out", ["1 2 3\n"]);
+    let mut version = 0;
+    let mut save = || {
+        version += 1;
+        bench.write("a.cpp", [include_str!("programs/sort.cpp"), &format!("int v = {version};\n")]);
+        time(&mut bench.judge(&format!("-j{WORKERS} --solution a.cpp --tests t")), 0)
+    };
+    save();
+    // The first run has the header made. Its maker holds the locks in this folder until it is done.
+    std::thread::sleep(Duration::from_secs(2));
+    for lock in fs::read_dir(bench.path("cache/judge/background")).unwrap() {
+        fs::File::open(lock.unwrap().path()).unwrap().lock().unwrap();
+    }
+    let mut bare = || time(&mut bench.command("g++", "-O2 -std=gnu++20 a.cpp -o a"), 0);
+    let [bare, verdict] = in_turns(7, [&mut bare, &mut save]);
+    table.ratio("From a C++ save to its verdict", verdict, ("`g++ -O2`", bare), Some(0.4));
+}
+
 pub fn stress(bench: &Bench, table: &mut Table) {
     const ITERATIONS: usize = 2000;
     workspace(bench, ".", 1);

@@ -7,8 +7,8 @@ use judge_load::Workspace;
 use judge_model::{Error, Status};
 
 use super::{
-    add, bundle, completions, generate, groups, import, init, listen, merge, new, run, stress,
-    submit, verify, watch,
+    add, bundle, completions, exec, generate, groups, import, init, listen, merge, new, run,
+    stress, submit, verify, watch,
 };
 use crate::report;
 
@@ -29,6 +29,8 @@ struct Cli {
 enum Command {
     /// Build and judge solutions (the default command)
     Run(Box<run::Command>),
+    /// Run a solution on typed input or on one case, or in a debugger
+    Exec(Box<exec::Args>),
     /// Make a workspace for your own contests
     Init(init::Args),
     /// Add a problem: a solution file and a folder of settings
@@ -63,6 +65,7 @@ pub fn main() -> Status {
     let outcome = match cli.command {
         None => run::main(&cli.run).map_err(|error| or_a_command(error, &cli.run)),
         Some(Command::Run(args)) => run::main(&args),
+        Some(Command::Exec(args)) => exec::main(&args),
         Some(Command::Init(args)) => init::main(&args),
         Some(Command::New(args)) => new::main(&args),
         Some(Command::Merge(args)) => merge::main(&args),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use judge_engine::tools::GivenTools;
 use judge_load::{FloatTolerance, Settings, Size, TimeLimit};
-use judge_model::{Mode, Protocol};
+use judge_model::{FileName, Mode, Protocol};
 
 /// A flag's values, each with its name and its help.
 type Values<T> = &'static [(T, &'static str, Option<&'static str>)];
@@ -37,6 +37,12 @@ pub struct SettingFlags {
     /// Size of the output [default: 64MiB, or twice the answer]
     #[arg(long, value_name = "SIZE")]
     pub output_limit: Option<Size>,
+    /// The solution reads this file in its working folder [default: stdin]
+    #[arg(long, value_name = "NAME")]
+    pub input_file: Option<FileName>,
+    /// The solution writes this file in its working folder [default: stdout]
+    #[arg(long, value_name = "NAME")]
+    pub output_file: Option<FileName>,
     /// Which whitespace counts [default: lines]
     #[arg(long, value_name = "MODE", value_parser = one_of(MODES))]
     pub compare: Option<Mode>,
@@ -66,6 +72,8 @@ impl SettingFlags {
             time_limit: self.time_limit,
             memory_limit: self.memory_limit,
             output_limit: self.output_limit,
+            input_file: self.input_file.clone(),
+            output_file: self.output_file.clone(),
             compare: self.compare,
             float_tolerance: self.float_tolerance,
             ignore_case: self.ignore_case,

@@ -4,7 +4,7 @@ use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Start", &["init", "new", "listen", "completions"]),
-    ("Judge", &["run", "watch", "stress", "merge"]),
+    ("Judge", &["run", "exec", "watch", "stress", "merge"]),
     ("Add cases", &["add", "import", "gen"]),
     ("Submit", &["bundle", "submit"]),
     ("Set problems", &["verify"]),

@@ -8,6 +8,7 @@ mod cli;
 mod completions;
 mod editor;
 mod engine;
+mod exec;
 mod flags;
 mod generate;
 mod groups;

@@ -37,7 +37,7 @@ pub struct Args {
     /// Stop at the first failure
     #[arg(long)]
     pub fail_fast: bool,
-    /// Build with overflow checks and debug assertions, and show stderr
+    /// Build with overflow checks, assertions and sanitizers, define LOCAL, and show stderr
     #[arg(long)]
     pub debug: bool,
     /// Run each case N times, to show the spread of times and output that changes

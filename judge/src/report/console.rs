@@ -57,14 +57,19 @@ pub fn print(text: &str) -> Result<()> {
 
 /// Writes to stdout byte for byte.
 pub fn print_plain(text: &str) -> Result<()> {
-    write(io::stdout().lock(), text)
+    print_bytes(text.as_bytes())
 }
 
-fn write(mut to: impl Write, text: &str) -> Result<()> {
-    if CAPTURED.with_borrow_mut(|kept| kept.as_mut().map(|kept| kept.push_str(text))).is_some() {
+pub fn print_bytes(bytes: &[u8]) -> Result<()> {
+    write(io::stdout().lock(), bytes)
+}
+
+fn write(mut to: impl Write, text: impl AsRef<[u8]>) -> Result<()> {
+    let keep = |kept: &mut String| kept.push_str(&String::from_utf8_lossy(text.as_ref()));
+    if CAPTURED.with_borrow_mut(|kept| kept.as_mut().map(keep)).is_some() {
         return Ok(());
     }
-    match to.write_all(text.as_bytes()).and_then(|()| to.flush()) {
+    match to.write_all(text.as_ref()).and_then(|()| to.flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::system("write to stdout", cause))
         }
@@ -74,7 +79,7 @@ fn write(mut to: impl Write, text: &str) -> Result<()> {
 
 /// One line on stderr. If that fails, there is nowhere left to say so.
 pub fn note(text: &str) {
-    _ = write(anstream::stderr().lock(), &format!("{text}\n"));
+    _ = write(anstream::stderr().lock(), format!("{text}\n"));
 }
 
 pub fn warn(text: &str) {

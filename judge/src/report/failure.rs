@@ -29,6 +29,7 @@ pub fn describe(result: &CaseResult, rerun: Option<&str>) -> String {
         text += &section("diff", [legend].into_iter().chain(rows));
     }
     text += &section("stderr", details.stderr.iter().map(escape));
+    text += &section("build", details.compiler_warnings.iter().map(escape));
     text + &section("rerun", rerun.map(|command| self::rerun(command, &result.case)))
 }
 

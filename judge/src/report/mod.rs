@@ -2,6 +2,7 @@
 
 mod board;
 mod console;
+mod executed;
 mod failure;
 mod html;
 mod human;
@@ -17,7 +18,8 @@ pub mod stress;
 mod verification;
 
 pub use board::Board;
-pub use console::{captured, error, note, print, print_plain, warn};
+pub use console::{captured, error, note, print, print_bytes, print_plain, warn};
+pub use executed::executed;
 pub use progress::ShardProgress;
 pub use reporter::{Format, Reporter, note_step, replay};
 pub use saved::{doubts, saved, warn_of_doubts, warn_of_repeats};

@@ -86,7 +86,7 @@ fn any_variable_counts_but_those_of_the_terminal() {
     wrap_the_compiler(&contest, "echo >> \"$here/builds\"; exec cc -DN=\"$VALUE\" \"$@\"");
     for (value, terminal, verdict) in [("3", "a", "AC"), ("3", "b", "AC"), ("4", "b", "WA")] {
         let variables = [("VALUE", value), ("TMUX_PANE", terminal)];
-        Outcome::of(contest.command(&LOOSE).envs(variables)).gives(verdict);
+        Outcome::of(contest.command(&LOOSE).arg("--no-diagnose").envs(variables)).gives(verdict);
     }
     assert_eq!(contest.read("builds").len(), 2);
 }

@@ -17,7 +17,8 @@ pub fn stored(stored: impl serde::Serialize) -> Input {
 pub fn of_settings(problem: &Problem, limits: Limits) -> Inputs {
     let judging = &problem.judging;
     let tools = (judging.checkers.len(), judging.interactor.is_some(), judging.tool_limits);
-    let rules = (limits, &judging.defaults, judging.protocol, judging.passes, tools);
+    let rules =
+        (limits, &judging.defaults, judging.protocol, judging.passes, tools, &judging.files);
     vec![value(rules), stored((problem.timing, &problem.scoring))]
 }
 

@@ -1,11 +1,13 @@
 //! Builds programs, plans a run and judges it, and the workflows that stand on those.
 
+mod background;
 pub mod build;
 mod checker;
 mod context;
 pub mod generate;
 mod inputs;
 pub mod judge;
+mod named_files;
 pub mod plan;
 pub mod pool;
 mod score;

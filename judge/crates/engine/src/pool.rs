@@ -1,13 +1,17 @@
 //! The workers. Whatever runs a program, a compiler too, holds a slot, and there are `-j` slots.
 
+use std::fs::File;
 use std::num::NonZeroUsize;
 use std::ops::{Deref, DerefMut};
+use std::path::Path;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use judge_model::{Error, Result};
 use judge_process::{Cancel, Launcher};
+
+use crate::background::Background;
 
 /// Every thread is started at once, so a vast `-j` is cut to this.
 const MOST_WORKERS: usize = 512;
@@ -17,6 +21,7 @@ pub struct Pool {
     slots: Slots,
     /// Starting a launcher costs as much as ten runs.
     idle: Mutex<Vec<Launcher>>,
+    background: OnceLock<Background>,
 }
 
 impl Pool {
@@ -30,7 +35,7 @@ impl Pool {
                     .help("raise `ulimit -u`, or use a lower -j")
             })?;
         let slots = Slots { free: Mutex::new(size), turn: Mutex::default(), freed: Condvar::new() };
-        Ok(Self { threads, slots, idle: Mutex::default() })
+        Ok(Self { threads, slots, idle: Mutex::default(), background: OnceLock::new() })
     }
 
     pub fn size(&self) -> usize {
@@ -39,6 +44,17 @@ impl Pool {
 
     pub fn slots(&self) -> &Slots {
         &self.slots
+    }
+
+    /// Names the cache whose background jobs share these slots.
+    pub(crate) fn set_state(&self, state: &Path) {
+        self.background.get_or_init(|| Background::new(state));
+    }
+
+    /// If no slot is left for a job in the background, stops it until the file is dropped.
+    pub(crate) fn pause_background(&self, cancel: &Cancel) -> Option<File> {
+        let is_full = *lock(&self.slots.free) == 0;
+        self.background.get().filter(|_| is_full)?.pause(cancel)
     }
 
     /// Runs `start` on this thread, and waits for all that it spawns.

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 
 use judge_check::TestFile;
 use judge_model::{
-    Case, Error, Limits, Problem, Program, Protocol, Result, Source, Submission, Verdict,
+    Case, Error, Limits, NamedFiles, Problem, Program, Protocol, Result, Source, Submission,
+    Verdict,
 };
-use judge_process::{Budget, Execution, Launcher, Run};
+use judge_process::{Budget, Ending, Execution, Launcher, Limit, Run};
 
 use crate::build::{BuildSpec, Built, Profile};
-use crate::checker;
 use crate::context::Context;
 use crate::plan::Job;
+use crate::{checker, named_files};
 
 /// The files that replace a problem's own tools.
 #[derive(Default)]
@@ -155,14 +156,30 @@ impl Tools<'_> {
     pub fn answer(&self, launcher: &mut Launcher, case: &Case) -> Result<Option<Vec<u8>>> {
         let Some(reference) = &self.reference else { return Ok(None) };
         let args = &self.problem.settings_of(case).solution_args;
-        reference.output(launcher, &on_case(reference, launcher, case)?.args(args)).map(Some)
+        let execution = reference.execution().with_files(case.files.as_ref()).args(args);
+        let (input, mut answer) = (input_of(launcher, case)?, Vec::new());
+        reference.solve(
+            launcher,
+            execution,
+            &self.problem.judging.files,
+            &input,
+            &mut |bytes| {
+                answer.extend_from_slice(bytes);
+                Ok(())
+            },
+        )?;
+        Ok(Some(answer))
     }
 }
 
 fn on_case(tool: &Tool, launcher: &Launcher, case: &Case) -> Result<Execution> {
+    Ok(tool.execution().with_files(case.files.as_ref()).reading(input_of(launcher, case)?))
+}
+
+/// The file that holds the case's input as a program is to get it.
+pub fn input_of(launcher: &Launcher, case: &Case) -> Result<PathBuf> {
     let copy = launcher.scratch().join("tool-input");
-    let input = TestFile::open(&case.input, &copy)?.without_bom(&copy)?;
-    Ok(tool.execution().with_files(case.files.as_ref()).reading(input.path))
+    Ok(TestFile::open(&case.input, &copy)?.without_bom(&copy)?.path)
 }
 
 pub struct Tool {
@@ -188,6 +205,32 @@ impl Tool {
     pub fn output(&self, launcher: &mut Launcher, execution: &Execution) -> Result<Vec<u8>> {
         let (run, output) = launcher.capture(execution)?;
         self.check(&run).map(|()| output)
+    }
+
+    /// Runs it on `input` as a solution is run, and hands its answer to `sink`.
+    pub fn solve(
+        &self,
+        launcher: &mut Launcher,
+        execution: Execution,
+        files: &NamedFiles,
+        input: &Path,
+        sink: &mut dyn FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let execution = named_files::connect(execution, files, Some(input), launcher.scratch())?;
+        let Some(name) = &files.output else {
+            return self.check(&launcher.stream(&execution, sink)?);
+        };
+        let mut run = launcher.run(&execution)?;
+        let is_written = named_files::collect(&execution, &mut run, sink)?;
+        if run.printed > execution.budget.output {
+            run.ending = Ending::Killed(Limit::Output);
+        }
+        self.check(&run)?;
+        is_written.then_some(()).ok_or_else(|| {
+            Error::new(format!("{self} wrote no file `{name}`")).help(
+                "it must use the problem's `input-file` and `output-file`, as a solution does",
+            )
+        })
     }
 
     /// A run that did not end well is an error.

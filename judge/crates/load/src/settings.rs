@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use judge_model::text::shown;
 use judge_model::{
-    Bytes, Error, Mode, Problem, Protocol, Result, Source, Tolerance, parse_time, parse_tolerance,
+    Bytes, Error, FileName, Mode, Problem, Protocol, Result, Source, Tolerance, parse_time,
+    parse_tolerance,
 };
 use serde::{Deserialize, Deserializer};
 
@@ -28,6 +29,8 @@ pub struct Settings {
     pub time_limit: Option<TimeLimit>,
     pub memory_limit: Option<Size>,
     pub output_limit: Option<Size>,
+    pub input_file: Option<FileName>,
+    pub output_file: Option<FileName>,
     pub compare: Option<Mode>,
     pub float_tolerance: Option<FloatTolerance>,
     pub ignore_case: Option<bool>,
@@ -67,6 +70,15 @@ impl Settings {
         if let Some(path) = &self.interactor {
             judging.interactor = Some(existing("interactor", &folder.join(path))?);
         }
+        judging.files.set(self.input_file.as_ref(), self.output_file.as_ref())?;
+        if judging.files.any() && judging.interactor.is_some() {
+            return Err(Error::new(
+                "a solution talks to an interactor on stdin and stdout, not in files",
+            )
+            .help(
+                "set `input-file` to \"stdin\" and `output-file` to \"stdout\", or leave them out",
+            ));
+        }
         judging.passes = self.passes.map_or(judging.passes, u32::from);
         let (passes, protocol) = (judging.passes, judging.protocol);
         let can_ask = !problem.needs_answers() && protocol == Protocol::Kattis;
@@ -89,6 +101,8 @@ impl Settings {
             ("--time-limit", self.time_limit.map(millis)),
             ("--memory-limit", self.memory_limit.map(Size::exactly)),
             ("--output-limit", self.output_limit.map(Size::exactly)),
+            ("--input-file", self.input_file.clone().map(|name| name.0)),
+            ("--output-file", self.output_file.clone().map(|name| name.0)),
             ("--compare", self.compare.map(|mode| name(&mode))),
             ("--float-tolerance", self.float_tolerance.map(|error| format!("{:e}", error.0))),
             ("--protocol", self.protocol.map(|protocol| name(&protocol))),

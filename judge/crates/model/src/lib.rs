@@ -7,6 +7,7 @@ mod expectation;
 mod group;
 pub mod ini;
 mod inputs;
+mod named_files;
 pub mod names;
 mod online_judge;
 mod outcome;
@@ -26,6 +27,7 @@ pub use event::{Event, Step};
 pub use expectation::{ExpectedScore, Rule, Scope, Submission, Timing, TimingRole, Verdicts};
 pub use group::{Acceptance, Aggregation, Group, Member, ScorePolicy};
 pub use inputs::{Input, Inputs};
+pub use named_files::{FileName, NamedFiles};
 pub use online_judge::{OnlineJudge, OnlineJudgeSettings, Route, RustEdition};
 pub use outcome::{
     CaseResult, Details, DiffLine, Difference, Panic, Reason, Side, Spread, Status, Subject,
@@ -36,7 +38,7 @@ pub use problem::{
     Case, CaseSettings, Comparison, Dialect, Judging, Limits, Mode, Probe, Problem, Protocol,
     Tolerance,
 };
-pub use program::{Argument, Files, Language, Libraries, Program, Solution, Source};
+pub use program::{Argument, Files, Language, Libraries, Program, Sanitizers, Solution, Source};
 pub use report::{Report, Summary};
 pub use score::{CaseScore, Points, Score, falls_short, rounded};
 pub use shard::{Fingerprint, Part, Place, Shard, ShardCounts};

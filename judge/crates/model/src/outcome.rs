@@ -116,6 +116,9 @@ pub struct CaseResult {
     /// How much the solution wrote to stderr, if it has just run.
     #[serde(skip)]
     pub stderr_size: Option<Bytes>,
+    /// What its stderr names as the cause, with the user's line, if it has just run.
+    #[serde(skip)]
+    pub cause: Option<String>,
 }
 
 /// A solution with its results.
@@ -180,6 +183,8 @@ pub struct Details {
     pub conversation: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stderr: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub compiler_warnings: Vec<String>,
 }
 
 /// Where the output first goes wrong, counted from 1, and the lines around that place.
@@ -232,6 +237,7 @@ impl CaseResult {
             details: None,
             diagnosis: None,
             stderr_size: None,
+            cause: None,
         }
     }
 
@@ -252,7 +258,7 @@ impl CaseResult {
         !matches!(self.verdict, Verdict::JudgeError | Verdict::Unchecked)
     }
 
-    /// Whether a run with overflow checks could show the cause.
+    /// Whether a run with more checks could show the cause.
     pub fn is_diagnosable(&self) -> bool {
         matches!(self.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::{Bytes, Group, Recipe, Solution, Source, Submission, Terms, Timing};
+use super::{Bytes, Group, NamedFiles, Recipe, Solution, Source, Submission, Terms, Timing};
 
 #[derive(Debug, Clone, Default)]
 pub struct Problem {
@@ -148,6 +148,7 @@ pub struct Judging {
     /// How often a Kattis checker or interactor may have the solution run on one case.
     pub passes: u32,
     pub tool_limits: Limits,
+    pub files: NamedFiles,
 }
 
 impl Default for Judging {
@@ -159,6 +160,7 @@ impl Default for Judging {
             protocol: Protocol::default(),
             passes: 1,
             tool_limits: Limits::TOOL,
+            files: NamedFiles::default(),
         }
     }
 }

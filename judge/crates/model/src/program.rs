@@ -86,6 +86,19 @@ pub struct Program {
     pub class: Option<String>,
     /// What decides how it behaves.
     pub inputs: Inputs,
+    /// The user's files that a compiler other than cargo was given.
+    pub sources: Vec<PathBuf>,
+    /// The compiler's first warnings, a line each.
+    pub warnings: Vec<String>,
+    pub sanitizers: Sanitizers,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sanitizers {
+    Off,
+    On,
+    /// They were asked for, but do not work on this machine.
+    Missing,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -98,7 +111,17 @@ pub enum Argument {
 impl Program {
     pub fn new(executable: impl Into<PathBuf>) -> Self {
         let (executable, inputs) = (executable.into(), vec![Input::Unknown]);
-        Self { executable, arguments: Vec::new(), folder: None, beside: None, class: None, inputs }
+        Self {
+            executable,
+            arguments: Vec::new(),
+            folder: None,
+            beside: None,
+            class: None,
+            inputs,
+            sources: Vec::new(),
+            warnings: Vec::new(),
+            sanitizers: Sanitizers::Off,
+        }
     }
 
     /// The program with `{memory}` set to `heap`, if it has that.
@@ -134,6 +157,10 @@ pub struct Language {
     pub build: Option<String>,
     /// Added to `build` by `--debug`.
     pub debug_flags: Option<String>,
+    /// Added to `build` by `--debug` and for a diagnosis. They must not change which code is built.
+    pub sanitizer_flags: Option<String>,
+    /// Added to `build` by `--debugger`.
+    pub debugger_flags: Option<String>,
     /// Added to `build`, to make it print the files that it reads as Makefile rules.
     pub track_flags: Option<String>,
     /// Whether `build` reads no file but those that it is given, and so needs no `track_flags`.
@@ -148,6 +175,8 @@ impl Language {
         self.extensions = other.extensions.or(self.extensions.take());
         self.build = other.build.or(self.build.take());
         self.debug_flags = other.debug_flags.or(self.debug_flags.take());
+        self.sanitizer_flags = other.sanitizer_flags.or(self.sanitizer_flags.take());
+        self.debugger_flags = other.debugger_flags.or(self.debugger_flags.take());
         self.track_flags = other.track_flags.or(self.track_flags.take());
         self.reads_only_sources = other.reads_only_sources.or(self.reads_only_sources);
         self.run = other.run.or(self.run.take());

@@ -54,6 +54,8 @@ pub struct Budget {
     pub wall: Duration,
     pub memory: Bytes,
     pub output: Bytes,
+    /// No file can be made larger. `None` keeps the judge's own limit.
+    pub file_size: Option<Bytes>,
     /// `None` keeps the judge's own stack limit.
     pub stack: Option<Bytes>,
     /// How often the launcher looks.
@@ -70,6 +72,7 @@ impl Budget {
             wall: limits.wall(),
             memory: limits.memory,
             output,
+            file_size: None,
             stack: Some(stack),
             tick: Duration::from_millis(10),
         }
@@ -92,6 +95,7 @@ impl Budget {
             wall: time,
             memory: Bytes::mib(16 << 10),
             output: Bytes::mib(1024),
+            file_size: None,
             stack: None,
             tick: Duration::from_millis(200),
         }

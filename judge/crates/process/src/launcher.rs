@@ -3,14 +3,16 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
 use judge_model::text::shown;
 use judge_model::{Bytes, Error, FileContext, Result};
 
 use crate::cancel::Cancel;
+use crate::environment;
 use crate::execution::{Execution, Stdin, Stdout};
-use crate::os::{NULL_DEVICE, NativeRunner};
+use crate::os::{self, NULL_DEVICE, NativeRunner};
 use crate::run::{Ending, Limit, Run, Stderr};
 use crate::runner::{Busy, Input, Job, Notice, Order, Party, Pipes, Runner, Source};
 use crate::scratch::Scratch;
@@ -98,6 +100,21 @@ impl Launcher {
         let mut running = self.start(execution, stdin, None)?;
         running.drain(sink)?;
         running.finish()
+    }
+
+    /// Hands the terminal to a debugger, and says whether that exited with status 0. It gets the
+    /// files, variables and stack size of `execution`, and no limits.
+    pub fn hand_over(&mut self, execution: &Execution) -> Result<bool> {
+        let mut command = Command::new(&execution.words[0]);
+        environment::fix(&mut command).args(&execution.words[1..]).envs(execution.env.clone());
+        command.current_dir(execution.folder.as_ref().unwrap_or(&self.folder));
+        let mut attached = execution.attached_files.iter();
+        let status = attached.try_for_each(|it| self.attach_files(execution, it)).and_then(|()| {
+            let program = Path::new(&execution.words[0]);
+            os::run_in_foreground(&mut command, &execution.budget).on("run", program)
+        });
+        self.empty_folder();
+        Ok(status?.success())
     }
 
     pub(crate) fn start<'a>(
@@ -265,7 +282,10 @@ impl Running<'_> {
             if let Some(run) = self.run.take() {
                 self.launcher.keep_files(self.execution)?;
                 let stderr = std::mem::take(&mut self.stderr);
-                return Ok(Run { printed: self.printed, stderr, ..run });
+                let left = (self.printed.0 == 0).then(|| fs::read_dir(&self.launcher.folder));
+                let left = left.into_iter().flatten().flatten().flatten().take(64);
+                let files = left.map(|entry| entry.file_name()).collect();
+                return Ok(Run { printed: self.printed, stderr, files, ..run });
             }
             self.hear()?;
         }

@@ -1,5 +1,6 @@
 //! How a run went: its ending, its figures and its stderr.
 
+use std::ffi::OsString;
 use std::fmt;
 use std::time::Duration;
 
@@ -70,6 +71,9 @@ pub struct Run {
     pub printed: Bytes,
     #[serde(skip)]
     pub stderr: Stderr,
+    /// Some of what it left in its scratch folder, if it printed nothing. Kept files are not listed.
+    #[serde(skip)]
+    pub files: Vec<OsString>,
 }
 
 impl Run {
@@ -77,7 +81,18 @@ impl Run {
     pub fn having_printed(printed: Bytes) -> Self {
         let (ending, stderr) = (Ending::Exited(0), Stderr::default());
         let ([cpu, wall, excused, ended_at], [memory, stack]) = Default::default();
-        Self { ending, cpu, wall, excused, memory, stack, ended_at, printed, stderr }
+        Self {
+            ending,
+            cpu,
+            wall,
+            excused,
+            memory,
+            stack,
+            ended_at,
+            printed,
+            stderr,
+            files: Vec::new(),
+        }
     }
 
     pub fn succeeded(&self) -> bool {

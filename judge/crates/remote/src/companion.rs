@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use judge_model::text::{clip, has_no_break_space};
-use judge_model::{Bytes, Problem, Warnings, parse_time};
+use judge_model::{Bytes, FileName, Problem, Warnings, parse_time};
 use serde::Deserialize;
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 use ureq::http::StatusCode;
@@ -66,7 +66,6 @@ pub struct Batch {
 struct Stream {
     r#type: String,
     file_name: Option<String>,
-    pattern: Option<String>,
 }
 
 impl SentProblem {
@@ -133,28 +132,29 @@ impl SentProblem {
         for (key, value) in keys {
             match value {
                 Some(value) if value.is_empty() => {}
-                Some(value) => {
-                    let quoted = TomlStringBuilder::new(&value).as_basic().to_toml_value();
-                    text += &format!("{key} = {quoted}\n");
-                }
+                Some(value) => text += &setting(key, &value),
                 None => warnings.push(format!("came with no usable {key}, so the default holds")),
             }
         }
-        text
+        text + &self.file_settings(warnings)
     }
 
-    /// The files that the site has the solution use in place of stdin and stdout.
-    pub fn files(&self) -> Vec<String> {
-        let streams = [("reads", &self.input, "stdin"), ("writes", &self.output, "stdout")];
-        let file = |(verb, stream, standard): (&str, &Option<Stream>, &str)| {
-            let stream = stream.as_ref().filter(|stream| stream.r#type != standard)?;
-            let name = stream.file_name.as_ref().or(stream.pattern.as_ref());
-            Some(match name {
-                Some(name) => format!("{verb} `{}`", clip(name.as_bytes(), 80)),
-                None => format!("{verb} a file"),
-            })
-        };
-        streams.into_iter().filter_map(file).collect()
+    /// The lines for the files that the site has the solution use in place of stdin and stdout.
+    fn file_settings(&self, warnings: &mut Warnings) -> String {
+        let sides = [("input-file", &self.input, "stdin"), ("output-file", &self.output, "stdout")];
+        let (mut text, mut last) = (String::new(), None);
+        for (key, stream, standard) in sides.into_iter().filter(|_| !self.is_interactive()) {
+            let Some(stream) = stream.as_ref().filter(|it| it.r#type != standard) else { continue };
+            let name = stream.file_name.as_ref().and_then(|name| name.parse().ok());
+            match name.filter(|FileName(name)| last != Some(name.to_lowercase())) {
+                Some(FileName(name)) => {
+                    text += &setting(key, &name);
+                    last = Some(name.to_lowercase());
+                }
+                None => warnings.push(format!("came with no usable {key}, so it gets {standard}")),
+            }
+        }
+        text
     }
 }
 
@@ -173,6 +173,10 @@ fn slug(title: &str) -> String {
         slug = format!("{slug}-{word}");
     }
     slug
+}
+
+fn setting(key: &str, value: &str) -> String {
+    format!("{key} = {}\n", TomlStringBuilder::new(value).as_basic().to_toml_value())
 }
 
 fn time_text(time: Duration) -> String {

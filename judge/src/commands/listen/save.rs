@@ -58,12 +58,6 @@ pub fn save(
         true => save_dialogues(&workspace, &id, sent, warnings)?,
         false => save_samples(&workspace, &id, sent, warnings)?,
     };
-    if let files @ [_, ..] = &sent.files()[..] {
-        warnings.push(format!(
-            "needs file I/O: on its site a solution {}. Here it gets stdin and stdout",
-            files.join(" and ")
-        ));
-    }
     let details = format!("{solution}; {samples}");
     let solution = workspace.problem_without_cases(&id)?.solution;
     let solution = solution.and_then(|it| it.source.path().map(Path::to_owned));

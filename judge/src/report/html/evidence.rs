@@ -76,6 +76,7 @@ fn write_fold(page: &mut String, row: &SolutionRow, anchor: &str, result: &CaseR
     part("talk", text(&details.conversation));
     part("diff", details.difference.as_ref().map(diff).unwrap_or_default());
     part("stderr", text(&details.stderr));
+    part("build", text(&details.compiler_warnings));
     let rerun = row.subject.rerun.as_ref().map(|command| failure::rerun(command, &result.case));
     part("rerun", markup::line(&rerun.unwrap_or_default()));
     *page += "</dl></details>\n";

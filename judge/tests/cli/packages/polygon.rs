@@ -51,6 +51,16 @@ fn a_standard_package_has_its_tests_made_once_and_outside_it() {
 }
 
 #[test]
+fn named_files_hold_for_the_main_solution_and_for_ours() {
+    let contest = Contest::new();
+    let named =
+        MANIFEST.replace(r#"input-file="" output-file="""#, r#"input-file="i" output-file="o""#);
+    contest.with_polygon().write(XML, named);
+    contest.write("sum/solutions/add.sh", format!("exec < i > o; {SUM}"));
+    contest.attempt("grep -q 20 i && echo 42 > o || echo 3").gives("WA AC");
+}
+
+#[test]
 fn a_full_package_is_judged_by_the_files_that_it_holds() {
     let contest = Contest::new();
     contest.with_polygon().write("sum/files/gen.sh", "exit 1");
@@ -130,7 +140,7 @@ fn no_points_from_the_checker_is_wrong_even_where_tests_have_no_maximum() {
 fn what_is_unsupported_or_damaged_is_refused_by_name() {
     let grader = r#"<files><resources><file path="files/g.cpp"><assets><asset name="solution"/></assets></file></resources>"#;
     for (old, new, name) in [
-        (r#"input-file="""#, r#"input-file="in.txt""#, "a file in place of stdin"),
+        (r#"input-file="""#, r#"input-file="../in.txt""#, "is not the name of a file"),
         ("<judging", r#"<judging run-count="2""#, "run-count"),
         ("<files>", grader, "a grader"),
         ("<assets>", "<assets><scorer/>", "a scorer"),

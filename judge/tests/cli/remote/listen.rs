@@ -131,15 +131,18 @@ fn a_new_id_takes_over_nothing_of_another_problem() {
 }
 
 #[test]
-fn a_need_for_files_or_an_interactor_is_told() {
+fn named_files_are_set_and_a_need_for_an_interactor_is_told() {
     let contest = contest();
     let (mut files, mut dialogue) = (task("Cows", ""), task("Guess", ""));
     files["input"] = json!({"type": "file", "fileName": "cows.in"});
     files["output"] = json!({"type": "file", "fileName": "cows.out"});
     dialogue["interactive"] = true.into();
-    send(&contest, &[files, dialogue])
-        .says("`cows` needs file I/O: on its site a solution reads `cows.in` and writes `cows.out`")
-        .says("`guess` is interactive");
+    send(&contest, &[files, dialogue]).says("`guess` is interactive");
+    let settings = contest.read("problems/cows/problem.toml");
+    assert!(
+        settings.ends_with("input-file = \"cows.in\"\noutput-file = \"cows.out\"\n"),
+        "{settings}"
+    );
     assert!(contest.read("problems/guess/samples.txt").contains("7\n"));
     assert_eq!(names(&contest, "testdata"), ["cows"]);
 }

@@ -26,6 +26,7 @@ impl Builder {
     ) {
         let binaries = Vec::from_iter(targets.iter().map(|(source, _)| self.as_binary(source)));
         let libraries = Vec::from_iter(targets.iter().map(|_| OnceLock::new()));
+        pool.set_state(self.state());
         pool.scope(|scope| {
             let compile = |index, program, profile, libraries| {
                 let it = Compilation { builder: self, program, profile, libraries, pool, cancel };

@@ -9,13 +9,19 @@ use judge_load::{CargoPackage, state_folder};
 use judge_model::{Files, Inputs, Language, Program, Result, Source};
 use judge_process::{Budget, BuildFailure, Execution};
 
-use super::languages::Languages;
+use super::languages::{Languages, Row};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Profile {
     Release,
-    /// Optimised too, but with overflow checks and debug assertions.
+    /// Optimised too, but with overflow checks, debug assertions and sanitizers.
     Debug,
+    /// The very code of `Release`, under sanitizers.
+    Sanitized,
+    /// With debug info, for a debugger. `debug` adds the flags of `Debug`, less the sanitizers.
+    Unoptimised {
+        debug: bool,
+    },
 }
 
 pub type Built = Result<Program, BuildFailure>;
@@ -74,6 +80,23 @@ impl Builder {
             }
             Source::Command(_) => false,
         }
+    }
+
+    /// The build that can show why `source` fails, if its language has one.
+    pub fn profile_to_diagnose(&self, source: &Source) -> Option<Profile> {
+        let has_sanitizers = self.row_of(source).is_some_and(|it| !it.sanitizer_flags.is_empty());
+        self.is_rust(source)
+            .then_some(Profile::Debug)
+            .or(has_sanitizers.then_some(Profile::Sanitized))
+    }
+
+    pub fn can_debug(&self, source: &Source) -> bool {
+        self.is_rust(source) || self.row_of(source).is_some_and(|it| !it.debugger_flags.is_empty())
+    }
+
+    fn row_of(&self, source: &Source) -> Option<&Row> {
+        let Source::Files(files) = source else { return None };
+        self.languages.of(files).ok()?
     }
 
     pub(super) fn execution(&self, program: &Program) -> Execution {

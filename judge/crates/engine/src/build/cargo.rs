@@ -23,6 +23,8 @@ use crate::pool::Pool;
 
 const DEBUG_PROFILE: [&str; 4] =
     ["inherits=\"release\"", "overflow-checks=true", "debug-assertions=true", "strip=false"];
+const UNOPTIMISED_PROFILE: [&str; 4] =
+    ["opt-level=0", "debug=true", "lto=false", "codegen-units=16"];
 
 #[derive(Deserialize)]
 struct Message {
@@ -124,6 +126,7 @@ impl Cargo<'_> {
             let named = Digest::of_inputs(&config.inputs(root));
             let mut progress = Progress { named, rebuilt, ..Progress::default() };
             let mut slots = self.pool.slots().take(self.jobs);
+            let _paused = self.pool.pause_background(self.cancel);
             let (mut unread, started) = (Vec::new(), SystemTime::now());
             let run = launcher.stream(&execution, &mut |bytes| {
                 unread.extend_from_slice(bytes);
@@ -160,7 +163,8 @@ impl Cargo<'_> {
     fn profile_name(&self) -> &'static str {
         match self.profile {
             Profile::Release => "release",
-            Profile::Debug => "checked",
+            Profile::Debug | Profile::Sanitized => "checked",
+            Profile::Unoptimised { .. } => "unoptimised",
         }
     }
 
@@ -178,14 +182,19 @@ impl Cargo<'_> {
             }
             _ => {}
         }
-        let settings = DEBUG_PROFILE.iter().filter(|_| self.profile == Profile::Debug);
+        let settings = match self.profile {
+            Profile::Release => Vec::new(),
+            Profile::Debug | Profile::Sanitized => DEBUG_PROFILE.to_vec(),
+            Profile::Unoptimised { .. } => [DEBUG_PROFILE, UNOPTIMISED_PROFILE].concat(),
+        };
+        let profile = self.profile_name();
         let execution =
             Execution::new(&Program::new(cargo), Budget::build(Duration::from_secs(3600)))
                 .args(["build", "--quiet", "--keep-going", "--message-format=json"])
                 .args(["--color=never", &format!("--jobs={}", self.jobs)])
                 .args(self.packages.iter().map(|it| format!("--package={}", it.name)))
-                .args(["--profile", self.profile_name()])
-                .args(settings.map(|setting| format!("--config=profile.checked.{setting}")))
+                .args(["--profile", profile])
+                .args(settings.iter().map(|it| format!("--config=profile.{profile}.{it}")))
                 // A library built with `panic = "abort"` could not be linked into a loose file.
                 .args(["--config=profile.release.panic=\"unwind\""])
                 .args(&targets)
@@ -290,7 +299,7 @@ impl Cargo<'_> {
 
     /// By crate, the files `NAME-HASH.d` in which rustc lists its sources.
     fn dep_infos(&self) -> HashMap<String, Vec<PathBuf>> {
-        let skipped = [".fingerprint", "incremental", "checked", "release"];
+        let skipped = [".fingerprint", "incremental", "checked", "unoptimised", "release"];
         let wanted = |entry: &walkdir::DirEntry| {
             entry.file_name() == self.profile_name()
                 || !skipped.iter().any(|name| entry.file_name() == *name)

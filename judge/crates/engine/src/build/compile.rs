@@ -7,16 +7,18 @@ use std::path::{Path, PathBuf};
 use judge_load::{Cache, Digest};
 use judge_model::text::shown;
 use judge_model::{
-    Argument, Error, FileContext, Files, Input, Inputs, Libraries, Program, Result, Source, Time,
+    Argument, Error, FileContext, Files, Input, Inputs, Libraries, Program, Result, Sanitizers,
+    Source, Time,
 };
 use judge_process::{BuildFailure, Cancel, Ending, Execution, Launcher, Limit};
 
 use super::builder::{Builder, Built, Profile};
+use super::header::Header;
 use super::inputs::with_included;
 use super::languages::{Row, Values, visible_files};
 use super::scripts::{as_it_is, has_scripts, script};
 use super::sources::{SourceFiles, list};
-use super::{bytecode, flags, java, rules};
+use super::{bytecode, flags, java, rules, warnings};
 use crate::pool::Pool;
 
 /// Among a program's flags, in any language: the online judge does not set `ONLINE_JUDGE`.
@@ -54,11 +56,21 @@ impl Compilation<'_> {
 
     fn by_row(&self, row: &Row) -> Built {
         let files = SourceFiles::new(self.program, row, &self.builder.languages)?;
-        let debug = row.debug_flags.iter().filter(|_| self.profile == Profile::Debug);
+        let sanitizers = self.sanitizers(row)?;
+        let debug = [
+            (
+                &row.debug_flags,
+                matches!(self.profile, Profile::Debug | Profile::Unoptimised { debug: true }),
+            ),
+            (&row.sanitizer_flags, sanitizers == Sanitizers::On),
+            (&row.debugger_flags, matches!(self.profile, Profile::Unoptimised { .. })),
+        ];
+        let debug =
+            debug.into_iter().filter(|(_, is_added)| *is_added).flat_map(|(flags, _)| flags);
         let words = row.build.iter().chain(&self.program.flags).chain(debug.clone());
         let named = flags::named(words, self.builder.folder_for(row, &files.base).as_deref());
         let flags = row.track_flags.iter().chain(&self.program.flags).chain(debug);
-        let flags = self.kept(row, flags).map(Into::into).collect();
+        let flags = self.kept(row, flags).cloned().collect();
         let out = self.compile(row, &files, flags, &named)?;
 
         let class = self.program.entry.clone().filter(|_| row.uses_class());
@@ -81,7 +93,7 @@ impl Compilation<'_> {
         let executable = self.locate(&values.expand(&row.run[0])[0], row)?;
 
         let unused_bytecode = bytecode::looking_in(&out).map(Argument::Fixed);
-        let beside = self.program.beside.clone();
+        let (beside, warnings) = (self.program.beside.clone(), warnings::load(&out));
         let start = Digest::of((&row.run[0], words, &class, self.version(row)?));
         let mut inputs = vec![Input::Value(start)];
         inputs.extend((!executable.starts_with(&out)).then(|| Input::Stamp(executable.clone())));
@@ -97,7 +109,43 @@ impl Compilation<'_> {
         if self.has_stale_bytecode(row, &executable, &inputs)? {
             arguments.splice(..0, unused_bytecode);
         }
-        Ok(Program { executable, arguments, folder: None, beside, class, inputs })
+        let (folder, sources) = (None, files.sources);
+        Ok(Program {
+            executable,
+            arguments,
+            folder,
+            beside,
+            class,
+            inputs,
+            sources,
+            warnings,
+            sanitizers,
+        })
+    }
+
+    /// Under `--debug` an empty program tries them first, so that their failure is not the user's.
+    fn sanitizers(&self, row: &Row) -> Result<Sanitizers> {
+        match self.profile {
+            _ if row.sanitizer_flags.is_empty() => return Ok(Sanitizers::Off),
+            Profile::Release | Profile::Unoptimised { .. } => return Ok(Sanitizers::Off),
+            Profile::Debug if row.is_c() => {}
+            Profile::Debug | Profile::Sanitized => return Ok(Sanitizers::On),
+        }
+        let name = PathBuf::from(format!("empty.{}", row.extensions[0]));
+        let tree = [(name.clone(), b"int main(void) { return 0; }\n".to_vec())].into();
+        let program = &Files {
+            path: Cache::new(self.builder.state()).tree("probe".as_ref(), &tree)?.join(name),
+            flags: self.program.flags.iter().filter(|it| *it == "-static").cloned().collect(),
+            ..Files::default()
+        };
+        let probe = Compilation { program, profile: Profile::Sanitized, ..*self }.by_row(row);
+        let works = probe.is_ok_and(|probe| {
+            let options = "detect_leaks=0:verify_asan_link_order=0";
+            let execution = self.builder.execution(&probe).env("ASAN_OPTIONS", options);
+            self.run(&execution, &program.path).is_ok()
+        });
+        self.cancel.check()?;
+        Ok(if works { Sanitizers::On } else { Sanitizers::Missing })
     }
 
     fn has_stale_bytecode(&self, row: &Row, python: &Path, inputs: &[Input]) -> Result<bool> {
@@ -130,7 +178,7 @@ impl Compilation<'_> {
         &self,
         row: &Row,
         files: &SourceFiles,
-        mut flags: Vec<OsString>,
+        own_flags: Vec<String>,
         named: &[PathBuf],
     ) -> Result<PathBuf, BuildFailure> {
         let Some((compiler, words)) = row.build.split_first() else {
@@ -138,6 +186,7 @@ impl Compilation<'_> {
         };
         let (compiler, words) =
             (self.locate(compiler, row)?, Vec::from_iter(self.kept(row, words)));
+        let mut flags = Vec::from_iter(own_flags.iter().map(OsString::from));
         let libraries = self.libraries.and_then(|libraries| libraries.as_ref().ok());
         flags.extend(libraries.into_iter().flat_map(Libraries::arguments));
         let source_root = (row.name == "java").then(|| java::source_root(files));
@@ -168,9 +217,15 @@ impl Compilation<'_> {
             }
             let values = Values { main: &given.main, sources: &given.sources, out, class: "" };
             let folder = self.builder.folder_for(row, &files.base);
-            let execution = self.builder.execution(&Program { folder, ..Program::new(compiler) });
-            let words = words.iter().flat_map(|word| values.expand(word));
-            let printed = self.run(&execution.args(words).args(flags), out)?;
+            let execution = self.builder.execution(&Program { folder, ..Program::new(&compiler) });
+            let execution = execution.args(words.iter().flat_map(|word| values.expand(word)));
+            let header = (row.name == "cpp" && Header::suits(&files.sources, &searched))
+                .then(|| self.header(row, &compiler, words.into_iter().chain(&own_flags), named));
+            let (printed, said) =
+                self.run_with(header.flatten(), execution, &flags, &searched, out)?;
+            if row.is_c() {
+                warnings::save(&said, out)?;
+            }
             Ok(match &source_root {
                 Some(root) => java::inputs(root, out),
                 None if row.track_flags.is_empty() && row.reads_only_sources => Inputs::new(),
@@ -185,6 +240,63 @@ impl Compilation<'_> {
                 }
             })
         })
+    }
+
+    /// The precompiled header for a build with these `words`, if it may have one.
+    fn header<'w>(
+        &self,
+        row: &Row,
+        compiler: &Path,
+        words: impl Iterator<Item = &'w String>,
+        named: &[PathBuf],
+    ) -> Option<Header> {
+        let mut own = row
+            .build
+            .iter()
+            .chain(&self.program.flags)
+            .chain(&row.debug_flags)
+            .chain(&row.sanitizer_flags);
+        // These can put something before the first line of the source.
+        let prepends = |word: &String| {
+            ["-include", "-imacros", "--include", "--imacros", "@", "-Wp", "-X"]
+                .iter()
+                .any(|it| word.starts_with(it))
+        };
+        let is_seldom = matches!(self.profile, Profile::Unoptimised { .. });
+        if row.track_flags.is_empty() || is_seldom || own.any(prepends) {
+            return None;
+        }
+        let version = Input::Value(Digest::of(self.version(row).ok()?));
+        let mut known = vec![version, Input::Environment, Input::Stamp(compiler.into())];
+        known.extend(flags::inputs(named));
+        let (state, limit) = (self.builder.state(), self.builder.time_limit);
+        Header::new(state, compiler, words.cloned().collect(), &known, limit)
+    }
+
+    /// As [`Self::run`], with `header` if that is made. If not, it is made for the next build.
+    fn run_with(
+        &self,
+        header: Option<Header>,
+        execution: Execution,
+        flags: &[OsString],
+        searched: &[PathBuf],
+        out: &Path,
+    ) -> Result<(String, String), BuildFailure> {
+        let entry = header.as_ref().and_then(Header::find);
+        if let Some(ready) = entry.as_ref().and_then(|entry| Header::ready(entry, searched)) {
+            match self.run(&execution.clone().args(ready.flags).args(flags), out) {
+                Ok((printed, said)) => return Ok((printed + "\n" + &ready.rules, said)),
+                // Clang fails on a header that it cannot use, where GCC reads the text instead.
+                Err(BuildFailure::Rejected(said))
+                    if said.contains("PCH") || said.contains("precompiled header") => {}
+                Err(failure) => return Err(failure),
+            }
+        }
+        let built = self.run(&execution.args(flags), out);
+        header
+            .filter(|_| entry.is_none() && !self.cancel.is_set())
+            .inspect(Header::make_in_background);
+        built
     }
 
     /// `build` runs in a copy of the folder, and then `run` is the program.
@@ -228,13 +340,14 @@ impl Compilation<'_> {
         })
     }
 
-    /// Returns what a compiler printed on stdout.
-    fn run(&self, execution: &Execution, out: &Path) -> Result<String, BuildFailure> {
+    /// Returns what a compiler printed on stdout and on stderr.
+    fn run(&self, execution: &Execution, out: &Path) -> Result<(String, String), BuildFailure> {
         let _slot = self.pool.slots().take(1);
+        let _paused = self.pool.pause_background(self.cancel);
         let (run, stdout) = Launcher::for_compilers(self.cancel)?.capture(execution)?;
         let stdout = String::from_utf8_lossy(&stdout).into_owned();
         match run.ending {
-            Ending::Exited(0) => Ok(stdout),
+            Ending::Exited(0) => Ok((stdout, run.stderr.text())),
             // The others are a wrapper script's, for a compiler that is missing or was killed.
             Ending::Exited(..126 | 255) => {
                 let said = if run.stderr.size.0 > 0 { run.stderr.text() } else { stdout };

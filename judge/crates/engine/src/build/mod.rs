@@ -6,6 +6,7 @@ mod bytecode;
 mod cargo;
 mod compile;
 mod flags;
+mod header;
 mod inputs;
 mod installed;
 mod java;
@@ -14,6 +15,8 @@ mod packages;
 mod rules;
 mod scripts;
 mod sources;
+mod warnings;
 
 pub use builder::{BuildSpec, Builder, Built, Profile};
+pub use header::serve_if_precompiler;
 pub use java::public_class;

@@ -12,8 +12,8 @@ use judge_load::ignored::is_hidden;
 use judge_load::{Cache, Digest};
 use judge_model::text::{escape, quote, shown};
 use judge_model::{
-    Bytes, Case, Error, FileContext, Generation, Input, Limits, Probe, Problem, Program, Protocol,
-    Recipe, Result, Source, Step,
+    Bytes, Case, Error, FileContext, Generation, Input, Limits, NamedFiles, Probe, Problem,
+    Program, Protocol, Recipe, Result, Source, Step,
 };
 use judge_process::{Budget, Execution, Launcher};
 
@@ -41,7 +41,8 @@ pub fn cases(problem: &mut Problem, cases: Vec<Case>, context: Context) -> Resul
             *input = within_reach(problem.package.as_deref());
         }
     }
-    let maker = Maker { recipe: &recipe, tools, interactor, cache, context, on_work };
+    let files = &problem.judging.files;
+    let maker = Maker { recipe: &recipe, files, tools, interactor, cache, context, on_work };
     let cases = context.each(&cases, |worker, case| {
         let place = format!("{}: case {}", escape(&problem.id), escape(&case.name));
         maker.case(&mut worker.launcher, case).map_err(|error| error.at(place))
@@ -85,6 +86,7 @@ fn build(
 
 struct Maker<'a> {
     recipe: &'a Recipe,
+    files: &'a NamedFiles,
     tools: HashMap<Source, Tool>,
     interactor: Option<&'a Source>,
     cache: Cache,
@@ -147,7 +149,7 @@ impl Maker<'_> {
     fn solve(&self, launcher: &mut Launcher, solution: &Tool, input: &Path) -> Result<PathBuf> {
         let interactor = self.interactor.map(|source| &self.tools[source]);
         let mut key = key_of(&[solution].into_iter().chain(interactor).collect::<Vec<_>>())?;
-        key.part(Digest::of_file(input).on("read", input)?);
+        key.part((Digest::of_file(input).on("read", input)?, self.files));
         let folder = self.cache.folder(&mut key, |folder| {
             (self.on_work)();
             let (answer, copy) = (folder.join("answer"), launcher.scratch().join("solved"));
@@ -156,8 +158,9 @@ impl Maker<'_> {
             let budget = Budget { stack: Some(Bytes::mib(1024)), ..Budget::tool(&LIMITS) };
             let execution = Execution { budget, ..solution.execution() };
             let Some(Tool { program, .. }) = interactor else {
-                let run = launcher.run(&execution.reading(input.path).writing(answer))?;
-                return solution.check(&run);
+                let mut file = File::create(&answer).on("write", &answer)?;
+                let write = &mut |bytes: &[u8]| file.write_all(bytes).on("write", &answer);
+                return solution.solve(launcher, execution, self.files, &input.path, write);
             };
             self.converse(launcher, (solution, &execution), program, &input.path, &answer)
         })?;

@@ -10,11 +10,12 @@ use judge_model::{
     Bytes, Case, CaseResult, Details, Error, FileContext, Mode, Program, Protocol, Reason, Result,
     Verdict, text,
 };
-use judge_process::{Budget, Cancel, Ending, Execution, Party, Run};
+use judge_process::{Cancel, Ending, Execution, Party, Run};
 
 use super::setup::{Setup, Solver};
-use super::{reasons, verdict};
+use super::{file_hints, reasons, trace, verdict};
 use crate::checker::{Call, Role, Ruling};
+use crate::named_files;
 use crate::pool::{Lent, Pool};
 
 /// What a runtime may need beside its heap, least first.
@@ -59,6 +60,8 @@ pub enum Basis {
 struct Seen {
     basis: Basis,
     run: Run,
+    /// What ran, outside a dialogue.
+    execution: Option<Execution>,
     ruling: Option<Ruling>,
     rejected_first: bool,
     hints: Vec<String>,
@@ -184,23 +187,16 @@ impl<'a> Worker<'a> {
         // Only an exact match keeps every byte that was printed.
         let mode = if pass.setup.verbose { Mode::Exact } else { pass.rules().mode };
         let mut capture = Capture::new(compared, mode, pass.call.output);
-        let run = match &pass.setup.solver {
-            Solver::Program(solution) => {
-                let execution = pass.execution(solution).reading(&pass.input.path);
-                self.launcher.stream(&execution, &mut |bytes| {
-                    self.printed.iter_mut().for_each(|digest| digest.update(bytes));
-                    capture.push(bytes)
-                })?
-            }
+        let mut seen = match &pass.setup.solver {
+            Solver::Program(solution) => self.solve(pass, solution, &mut capture)?,
             Solver::File(file) => {
                 let output = fs::read(file).on("read", file)?;
                 capture.push(&output)?;
-                Run::having_printed(Bytes(output.len() as u64))
+                Seen::new(Run::having_printed(Bytes(output.len() as u64)))
             }
         };
-        let mut seen = Seen::new(run);
-        if pass.fault(&seen.run).is_some() {
-            if pass.setup.diagnose && capture.equals_answer() {
+        if seen.ruling.is_some() || pass.fault(&seen.run).is_some() {
+            if pass.setup.diagnose && seen.ruling.is_none() && capture.equals_answer() {
                 seen.hints.push("the output was complete and right".to_owned());
             }
         } else if !pass.setup.checkers.is_empty() {
@@ -221,6 +217,27 @@ impl<'a> Worker<'a> {
             let output = whole.and_then(|all| all.map_or_else(|| capture.excerpt(6), Ok));
             seen.details.output = output.on("read", pass.call.output)?;
         }
+        Ok(seen)
+    }
+
+    /// Runs the solution. The only ruling that this gives is on a missing output file.
+    fn solve(&mut self, pass: &Pass, solution: &Program, capture: &mut Capture) -> Result<Seen> {
+        let (files, input) = (&pass.setup.problem.judging.files, Some(&*pass.input.path));
+        let execution = pass.execution(solution);
+        let execution = named_files::connect(execution, files, input, self.launcher.scratch())?;
+        let sink = &mut |bytes: &[u8]| {
+            self.printed.iter_mut().for_each(|digest| digest.update(bytes));
+            capture.push(bytes)
+        };
+        let mut seen = Seen::new(match files.output {
+            Some(_) => self.launcher.run(&execution)?,
+            None => self.launcher.stream(&execution, sink)?,
+        });
+        if !named_files::collect(&execution, &mut seen.run, sink)? {
+            let name = files.output.as_deref().unwrap_or_default();
+            seen.ruling = Some(Ruling::Rejected(format!("it wrote no file `{name}`")));
+        }
+        seen.execution = Some(execution);
         Ok(seen)
     }
 
@@ -277,7 +294,7 @@ impl<'a> Worker<'a> {
         let dialogue = dialogue?;
 
         let mut seen = Seen::new(dialogue.solution);
-        seen.details.conversation = conversation(&dialogue.transcript);
+        seen.details.conversation = conversation(&dialogue.transcript, pass.setup.show_dialogue);
         // What an interactor does after the solution has failed, a crash included, is a consequence.
         if dialogue.first == Party::Solution && pass.fault(&seen.run).is_some() {
             return Ok(seen);
@@ -334,6 +351,7 @@ impl Seen {
         Self {
             basis: Basis::Tool,
             run,
+            execution: None,
             ruling: None,
             rejected_first: false,
             hints: Vec::new(),
@@ -345,10 +363,7 @@ impl Seen {
 
 impl Pass<'_> {
     fn execution(&self, solution: &Program) -> Execution {
-        let budget = Budget::solution(&self.setup.limits, self.output_limit);
-        let execution = Execution::new(solution, budget);
-        let args = &self.setup.problem.settings_of(self.case).solution_args;
-        execution.args(args).with_files(self.case.files.as_ref())
+        self.setup.execution(solution, self.case, self.output_limit)
     }
 
     fn fault(&self, run: &Run) -> Option<Verdict> {
@@ -429,11 +444,23 @@ impl Pass<'_> {
             }
         };
         if result.passed() {
+            if self.setup.show_dialogue {
+                result.details().conversation = seen.details.conversation;
+            }
             if self.setup.show_stderr && run.stderr.size.0 > 0 {
                 result.details().stderr = stderr();
             }
             return Ok(result);
         }
+        let program = self.setup.solver.program().filter(|_| result.is_conclusive());
+        if let Some(program) = program.filter(|_| self.setup.diagnose && result.is_diagnosable()) {
+            let files = &self.setup.problem.judging.files;
+            let of_files = |execution| file_hints::of(files, program, execution, run);
+            seen.hints.extend(seen.execution.iter().flat_map(of_files));
+            result.cause = trace::cause(&run.stderr.text(), &program.sources);
+            seen.hints.extend(result.cause.clone());
+        }
+        seen.details.compiler_warnings = program.map(|it| it.warnings.clone()).unwrap_or_default();
         if self.setup.diagnose {
             seen.hints.extend(reasons::hint(verdict, run, limits, self.setup.interactor.is_some()));
             if matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
@@ -476,8 +503,8 @@ fn rejection(role: Role, message: &str) -> Ruling {
     })
 }
 
-fn conversation(transcript: &VecDeque<(Party, Vec<u8>)>) -> Vec<String> {
-    const LINES: usize = 10;
+fn conversation(transcript: &VecDeque<(Party, Vec<u8>)>, all: bool) -> Vec<String> {
+    let kept = if all { usize::MAX } else { 10 };
     let mut lines = Vec::new();
     for (party, said) in transcript {
         let arrow = if *party == Party::Solution { '>' } else { '<' };
@@ -485,5 +512,5 @@ fn conversation(transcript: &VecDeque<(Party, Vec<u8>)>) -> Vec<String> {
             text::lines(said).map(|line| format!("{arrow} {}", text::clip(line, text::WIDTH))),
         );
     }
-    lines.split_off(lines.len().saturating_sub(LINES))
+    lines.split_off(lines.len().saturating_sub(kept))
 }

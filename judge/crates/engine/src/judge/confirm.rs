@@ -29,6 +29,7 @@ impl Worker<'_> {
         let doubtful = || narrow || !slow.load(SeqCst);
         let alone = doubtful().then(|| pool.slots().take(pool.size()));
         if alone.is_some() && doubtful() {
+            let _paused = pool.pause_background(&self.launcher.cancel);
             let mut second = undisturbed(self, setup, case)?;
             if second.verdict != Verdict::TimeLimit {
                 let took = Time(result.cpu.max(result.wall));

@@ -1,12 +1,12 @@
-//! Runs a failing Rust solution again with overflow checks and debug assertions, to find a cause.
-//! It runs after the verdicts are out, and changes none of them.
+//! Runs a failing solution again to find a cause: Rust with overflow checks and debug assertions,
+//! C and C++ under sanitizers. It runs after the verdicts are out, and changes none of them.
 
-use judge_model::{Case, CaseResult, Limits, Panic, Program, Reason, Source, text};
+use judge_model::{Case, CaseResult, Limits, Panic, Program, Reason, Sanitizers, Source};
 
 use super::case::Worker;
-use super::reasons;
 use super::setup::{Setup, Solver};
-use crate::build::{BuildSpec, Profile};
+use super::{reasons, trace};
+use crate::build::BuildSpec;
 use crate::context::Context;
 
 pub struct Failure<'a> {
@@ -18,12 +18,13 @@ pub struct Failure<'a> {
 
 /// Gives each failure its diagnosis, where one is found.
 pub fn diagnose(mut failures: Vec<Failure>, context: Context) {
-    failures.retain(|it| it.result.is_diagnosable() && context.builder.is_rust(it.source));
+    let profile = |it: &Failure| context.builder.profile_to_diagnose(it.source);
+    failures.retain(|it| it.result.is_diagnosable() && profile(it).is_some());
     if failures.is_empty() || context.cancel.is_set() {
         return;
     }
     let targets: Vec<BuildSpec> =
-        failures.iter().map(|it| (it.source.clone(), Profile::Debug)).collect();
+        failures.iter().filter_map(|it| Some((it.source.clone(), profile(it)?))).collect();
     let built: Vec<_> = failures.iter().zip(context.build(&targets).unwrap_or_default()).collect();
     let found = context.each(&built, |worker, (failure, checked)| {
         Ok(checked.clone().ok().and_then(|it| closer_look(worker, failure, it, context)))
@@ -36,7 +37,7 @@ pub fn diagnose(mut failures: Vec<Failure>, context: Context) {
     }
 }
 
-/// The finding, if the checked build panics. A panic that was reported already gains its source line.
+/// The finding, if the checked build fails a check. A panic that was reported already gains its source line.
 fn closer_look(
     worker: &mut Worker,
     failure: &Failure,
@@ -44,10 +45,18 @@ fn closer_look(
     context: Context,
 ) -> Option<String> {
     // The checks cost time, and this run is not judged.
-    let limits = Limits { time: failure.setup.limits.time * 3, ..failure.setup.limits };
+    let (is_sanitized, limits) = (checked.sanitizers == Sanitizers::On, failure.setup.limits);
     let solver = Solver::Program(checked);
+    let limits = if is_sanitized {
+        solver.limits(limits)
+    } else {
+        Limits { time: limits.time * 3, ..limits }
+    };
     let setup = Setup { limits, solver, show_stderr: true, ..failure.setup.clone() };
     let mut result = worker.judge(&setup, failure.case).ok().filter(CaseResult::is_diagnosable)?;
+    if is_sanitized {
+        return Some(format!("under sanitizers: {}", result.cause?));
+    }
     let panic = match result.reason.take() {
         Some(Reason::Panic(panic)) => panic,
         _ => reasons::panic(&result.details().stderr.join("\n"))?,
@@ -62,7 +71,5 @@ fn closer_look(
 
 fn source_line(Panic { file, line, .. }: &Panic, of: &Source, context: Context) -> Option<String> {
     let places = [context.builder.root_of(of).join(file), file.into()];
-    let source = places.iter().find_map(|path| std::fs::read(path).ok())?;
-    let text = text::lines(&source).nth(line.checked_sub(1)?)?.trim_ascii();
-    Some(format!("\n{line} | {}", text::clip(text, text::WIDTH)))
+    places.iter().find_map(|path| trace::source_line(path, *line))
 }

@@ -3,17 +3,22 @@
 mod case;
 mod confirm;
 mod control;
+mod debugger;
 mod diagnose;
+mod exec;
+mod file_hints;
 mod history;
 mod reasons;
 mod schedule;
 mod setup;
 mod tally;
+mod trace;
 mod verdict;
 
 pub use case::Worker;
 pub use control::GARBAGE;
 pub use diagnose::{Failure, diagnose};
+pub use exec::{debug, exec};
 pub use reasons::advise_one_tolerance;
 pub use schedule::{run, run_jobs};
 pub use setup::{Setup, Solver, Unbuilt, targets};

@@ -7,15 +7,15 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 
-use judge_model::{CaseResult, Error, Event, Report, Result, Solution};
+use judge_model::{Case, CaseResult, Error, Event, Limits, Report, Result, Solution, Verdict};
 use judge_process::Cancel;
 
 use super::case::{Worker, trouble};
 use super::diagnose::{Failure, diagnose};
 use super::history::{self, History};
-use super::setup::{self, Setup};
+use super::setup::{self, Setup, Solver};
 use super::tally::{News, Tally};
-use crate::build::{BuildSpec, Built};
+use crate::build::{BuildSpec, Built, Profile};
 use crate::context::Context;
 use crate::plan::{Job, Options, Plan, Reuse};
 use crate::pool::lock;
@@ -152,9 +152,13 @@ impl<'a> Scheduler<'a> {
             scope.spawn_fifo(move |_| {
                 // A run that was cut short proves nothing.
                 if !self.stop.is_set()
-                    && let (result, key) = self.judge(ready, &job.cases[at])
+                    && let (mut result, key) =
+                        self.judge(&self.entries[index], ready, &job.cases[at])
                     && !self.stop.is_set()
                 {
+                    result.warnings.extend(
+                        ready.setup.warning().filter(|it| at == 0 && !result.warnings.contains(it)),
+                    );
                     if self.options.fail_fast && !result.passed() {
                         self.stop.set();
                     }
@@ -165,7 +169,7 @@ impl<'a> Scheduler<'a> {
     }
 
     /// The result, and the key under which it can be reused.
-    fn judge(&self, ready: &Ready, case: &judge_model::Case) -> (CaseResult, Option<String>) {
+    fn judge(&self, entry: &Entry, ready: &Ready, case: &Case) -> (CaseResult, Option<String>) {
         let asked = self.options.reuse != Reuse::None;
         let key_now = || history::case_key(ready.key.as_ref()?, case, asked);
         let key = key_now();
@@ -173,10 +177,30 @@ impl<'a> Scheduler<'a> {
         if let Some(result) = earlier.and_then(|key| ready.history.reuse(case, key)) {
             return (result, key);
         }
-        let result = match Worker::new(self.context.pool, &self.stop) {
-            Ok(mut worker) => worker.repeat(self.options.repeat, &ready.setup, case, &ready.slow),
+        let run = |setup: &Setup| match Worker::new(self.context.pool, &self.stop) {
+            Ok(mut worker) => worker.repeat(self.options.repeat, setup, case, &ready.slow),
             Err(error) => trouble(&case.name, &error),
         };
+        let (mut result, limits) = (run(&ready.setup), entry.job.limits);
+        // Sanitizers had more room. Whether the solution keeps the limits shows only without them.
+        let is_over = result.memory > limits.memory
+            || Limits::time_needed(result.cpu, result.wall) > limits.time;
+        if is_over && ready.setup.limits != limits && result.cause.is_none() {
+            let target = [(entry.solution.source.clone(), Profile::Release)];
+            let Context { builder, pool, .. } = self.context;
+            let plain = builder.build_each(&target, pool, &self.stop).remove(0);
+            let plain =
+                plain.map(Solver::Program).map_err(|it| it.into_error("solution", &target[0].0));
+            let plain = plain.map(|solver| run(&Setup { solver, limits, ..ready.setup.clone() }));
+            let plain = plain.unwrap_or_else(|error| trouble(&case.name, &error));
+            result = match (result.verdict, plain.verdict) {
+                (Verdict::Accepted, Verdict::Accepted) => {
+                    CaseResult { details: result.details, ..plain }
+                }
+                (Verdict::WrongAnswer | Verdict::RuntimeError, Verdict::Accepted) => result,
+                _ => plain,
+            };
+        }
         // A file that changed between hashing and judging must not vouch for its old content.
         (result, key.filter(|before| Some(before) == key_now().as_ref()))
     }

@@ -3,14 +3,19 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
-use judge_model::{Error, Limits, Problem, Program, Source};
-use judge_process::BuildFailure;
+use judge_model::{Bytes, Case, Error, Limits, Problem, Program, Sanitizers, Source};
+use judge_process::{Budget, BuildFailure, Execution};
 
 use crate::build::{BuildSpec, Built, Profile};
 use crate::checker::has_code;
 use crate::plan::{Job, Options};
 use crate::score::Worths;
+
+/// Leaks are no fault in a contest, and `abort` must show who called it.
+const ASAN_OPTIONS: &str = "detect_leaks=0:alloc_dealloc_mismatch=0:handle_abort=1:handle_sigill=1:\
+    allocator_may_return_null=1:quarantine_size_mb=32:verify_asan_link_order=0:print_legend=0";
 
 /// A job's problem with its programs built.
 #[derive(Clone)]
@@ -28,6 +33,8 @@ pub struct Setup<'a> {
     pub diagnose: bool,
     /// Keep the stderr of a pass too.
     pub show_stderr: bool,
+    /// Keep as much of a dialogue as was recorded, also of a pass.
+    pub show_dialogue: bool,
     pub verbose: bool,
 }
 
@@ -37,6 +44,21 @@ pub enum Solver {
     Program(Program),
     /// It is this file, and nothing runs.
     File(PathBuf),
+}
+
+impl Solver {
+    pub fn program(&self) -> Option<&Program> {
+        if let Self::Program(program) = self { Some(program) } else { None }
+    }
+
+    /// `limits`, with room for the time and memory that sanitizers take themselves.
+    pub fn limits(&self, limits: Limits) -> Limits {
+        if self.program().is_none_or(|program| program.sanitizers != Sanitizers::On) {
+            return limits;
+        }
+        let memory = Bytes(limits.memory.0.saturating_mul(4).saturating_add(Bytes::mib(128).0));
+        Limits { time: limits.time * 3 + Duration::from_secs(1), memory, ..limits }
+    }
 }
 
 pub enum Unbuilt {
@@ -61,6 +83,25 @@ impl<'a> Setup<'a> {
         }
     }
 
+    /// A run of `solution` on `case`, but for its input and output.
+    pub fn execution(&self, solution: &Program, case: &Case, output_limit: Bytes) -> Execution {
+        let execution = Execution::new(solution, Budget::solution(&self.limits, output_limit));
+        let args = &self.problem.settings_of(case).solution_args;
+        let execution = execution.args(args).with_files(case.files.as_ref());
+        if solution.sanitizers != Sanitizers::On {
+            return execution;
+        }
+        execution.env("ASAN_OPTIONS", ASAN_OPTIONS).env("UBSAN_OPTIONS", "print_stacktrace=1")
+    }
+
+    /// What to tell the user once, if `--debug` had to do without its sanitizers.
+    pub fn warning(&self) -> Option<String> {
+        let is_missing = self.solver.program()?.sanitizers == Sanitizers::Missing;
+        is_missing.then(|| {
+            "built without sanitizers, which do not work here; install libasan and libubsan".into()
+        })
+    }
+
     /// From what came of building the tools.
     pub fn of(
         job: &'a Job,
@@ -77,7 +118,7 @@ impl<'a> Setup<'a> {
         let judging = &problem.judging;
         Ok(Self {
             problem,
-            limits: job.limits,
+            limits: solver.limits(job.limits),
             tool_limits: judging.tool_limits,
             solver,
             checkers: judging
@@ -88,6 +129,7 @@ impl<'a> Setup<'a> {
             interactor: judging.interactor.as_ref().map(|it| tool("interactor", it)).transpose()?,
             worths: Arc::new(Worths::new(problem.scoring.as_ref())),
             can_reject: Arc::default(),
+            show_dialogue: false,
             verbose: options.verbose,
             diagnose: options.diagnose,
             show_stderr: options.profile == Profile::Debug,

@@ -3,15 +3,14 @@
 mod testset;
 mod xml;
 
-use judge_model::CaseSettings;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
 use judge_model::text::{escape, shown};
 use judge_model::{
-    Bytes, Case, Error, Limits, Probe, Problem, Recipe, Result, Rule, Solution, Source, Submission,
-    Verdict, Warnings,
+    Bytes, Case, CaseSettings, Error, Limits, NamedFiles, Probe, Problem, Recipe, Result, Rule,
+    Solution, Source, Submission, Verdict, Warnings,
 };
 use testset::Test;
 use xml::Element;
@@ -52,6 +51,12 @@ pub fn load(root: &Path, cases: Option<Vec<Case>>, warnings: &mut Warnings) -> R
     problem.judging.checkers = vec![checker.program()?];
     problem.judging.interactor = programs("assets/interactor")?.pop();
     problem.judging.tool_limits.time *= 6;
+    problem.judging.files = named_files(judging)?;
+    if problem.judging.files.any() && problem.judging.interactor.is_some() {
+        return Err(
+            judging.unsupported("an interactive problem with `input-file` or `output-file`")
+        );
+    }
     let main = add_submissions(&mut problem, top)?;
 
     let tools = problem.judging.checkers.iter().chain(&problem.judging.interactor);
@@ -89,15 +94,15 @@ pub fn load(root: &Path, cases: Option<Vec<Case>>, warnings: &mut Warnings) -> R
     Ok(Problem { cases: tests.into_iter().map(|test| test.case).collect(), ..problem })
 }
 
+fn named_files(judging: Element) -> Result<NamedFiles> {
+    let fault = |error: Error| judging.fault(error.message);
+    let name = |key| judging.attribute(key).map(str::parse).transpose().map_err(fault);
+    let mut files = NamedFiles::default();
+    files.set(name("input-file")?.as_ref(), name("output-file")?.as_ref()).map_err(fault)?;
+    Ok(files)
+}
+
 fn refuse_the_unsupported(top: Element, judging: Element) -> Result<()> {
-    for (key, stream) in [("input-file", "stdin"), ("output-file", "stdout")] {
-        if let Some(file) = judging.attribute(key).filter(|file| *file != stream) {
-            return Err(judging.unsupported(format!(
-                "a file in place of {stream} (`{key}=\"{}\"`)",
-                escape(file)
-            )));
-        }
-    }
     if let Some(count) = judging.attribute("run-count").filter(|count| *count != "1") {
         return Err(judging.unsupported(format!(
             "running a solution more than once (`run-count=\"{}\"`)",

@@ -47,7 +47,7 @@ struct ChildSetup<'a> {
     environment: Vec<*const c_char>,
     folder: CString,
     fds: &'a [OwnedFd; 3],
-    limits: [(Resource, Rlimit); 2],
+    limits: [(Resource, Rlimit); 3],
     failure: Option<io::Error>,
 }
 
@@ -66,7 +66,7 @@ impl Spawner {
         &mut self,
         job: &Job,
         fds: &[OwnedFd; 3],
-        limits: [(Resource, Rlimit); 2],
+        limits: [(Resource, Rlimit); 3],
     ) -> io::Result<pid_t> {
         let words: Vec<CString> = job.words.iter().map(c_string).collect::<io::Result<_>>()?;
         let added: Vec<CString> = job.env.iter().map(variable).collect::<io::Result<_>>()?;

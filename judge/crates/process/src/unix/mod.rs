@@ -5,6 +5,7 @@ mod runner;
 mod signals;
 mod supervisor;
 mod terminal;
+mod unsupervised;
 mod wire;
 
 #[cfg_attr(all(target_os = "linux", not(feature = "posix-backend")), path = "linux.rs")]
@@ -23,3 +24,4 @@ pub use signals::{
 pub use supervisor::{serve_if_launcher, stack_ceiling};
 pub use system::stay_small;
 pub use terminal::{Terminal, TerminalMode, Typed};
+pub use unsupervised::{run_in_foreground, start_in_background};

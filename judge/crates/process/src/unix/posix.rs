@@ -48,7 +48,7 @@ impl Spawner {
         &mut self,
         job: &Job,
         [stdin, stdout, stderr]: &[OwnedFd; 3],
-        limits: [(Resource, Rlimit); 2],
+        limits: [(Resource, Rlimit); 3],
     ) -> io::Result<pid_t> {
         let mut command = Command::new(&job.words[0]);
         command.args(&job.words[1..]).envs(job.env.iter().cloned());

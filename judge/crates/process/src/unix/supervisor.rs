@@ -144,6 +144,7 @@ impl Supervisor {
             ended_at,
             printed: Bytes(0),
             stderr: Default::default(),
+            files: Vec::new(),
         })))
     }
 
@@ -214,9 +215,10 @@ pub fn stack_ceiling() -> Option<Bytes> {
 
 /// No limit on address space: that would reject programs that only reserve memory, and turn MLE
 /// into RE. The CPU limit is a backstop, since it counts whole seconds of one process.
-fn resource_limits(budget: &Budget) -> [(Resource, Rlimit); 2] {
+pub(super) fn resource_limits(budget: &Budget) -> [(Resource, Rlimit); 3] {
     let wanted = [
         (Resource::Stack, budget.stack.map(|stack| stack.0.next_multiple_of(1 << 16))),
+        (Resource::Fsize, budget.file_size.map(|size| size.0)),
         (Resource::Cpu, Some(budget.cpu.as_secs() + 2)),
     ];
     wanted.map(|(resource, wanted)| {
