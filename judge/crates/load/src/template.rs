@@ -69,10 +69,12 @@ pub fn fill(template: &str, heading: Heading) -> String {
     filled
 }
 
-/// Whether two sources differ only in their comment lines and in white space at the ends of lines.
-pub fn has_same_code(a: &str, b: &str) -> bool {
+/// Whether `source` has the template's code and no more comments. What they say may have been
+/// filled in, and white space at the ends of lines does not count.
+pub fn is_unedited(template: &str, source: &str) -> bool {
     let code = |text| lines(text).map(|(_, code)| code.trim_end()).filter(|it| !it.is_empty());
-    code(a).eq(code(b))
+    let comments = |text| lines(text).filter(|(comment, _)| !comment.trim().is_empty()).count();
+    code(template).eq(code(source)) && comments(source) <= comments(template)
 }
 
 const LINE_COMMENTS: [&str; 5] = ["//", "# ", "-- ", "; ", "% "];
@@ -141,7 +143,7 @@ mod tests {
             for _ in 0..2000 {
                 let title: String = (0..6).map(|_| pieces[random.usize(..pieces.len())]).collect();
                 let filled = fill(template, Heading { title: Some(&title), .."a".into() });
-                assert!(has_same_code(&filled, template), "{filled:?}");
+                assert!(is_unedited(template, &filled), "{filled:?}");
                 for mark in ["\\", "\r", "??/", "coding:", "/*", "*/", "\n"] {
                     let count = |text: &str| text.matches(mark).count();
                     assert_eq!(count(&filled), count(template), "{filled:?}");

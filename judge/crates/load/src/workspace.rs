@@ -179,7 +179,7 @@ impl Workspace {
         !self.config.adopt.is_empty()
     }
 
-    /// Whether the problem's own solution is still its template, but for comments.
+    /// Whether the problem's own solution is still its template.
     pub fn is_untouched(&self, problem: &Problem) -> bool {
         problem.solution.as_ref().is_some_and(|own| self.is_template(&own.source))
     }
@@ -187,7 +187,7 @@ impl Workspace {
     fn is_template(&self, source: &Source) -> bool {
         let compare = |file: &Path| {
             let template = self.template(self.language_of(file)?).ok()?;
-            Some(template::has_same_code(&template, &crate::read_text(file).ok()?))
+            Some(template::is_unedited(&template, &crate::read_text(file).ok()?))
         };
         source.path().and_then(compare).unwrap_or(false)
     }

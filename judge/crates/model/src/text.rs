@@ -121,7 +121,7 @@ pub fn quote(word: impl AsRef<OsStr>) -> String {
         _ => {
             let spell = |&byte: &u8| match char::from(byte) {
                 c if c.is_ascii() && plain(c) => c.to_string(),
-                _ => format!("\\{byte:03o}"),
+                _ => format!("\\x{byte:02x}"),
             };
             format!("$'{}'", String::from_iter(bytes.iter().map(spell)))
         }

@@ -112,8 +112,8 @@ impl<'a> Setup<'a> {
         let (problem, mut tools) = (&*job.problem, tools.into_iter());
         let mut tool = |role, source: &Source| {
             let built = tools.next().expect("every target has a result");
-            has_code(role, source)?;
-            built.map_err(|failure| failure.into_error(role, source))
+            let program = built.map_err(|failure| failure.into_error(role, source))?;
+            has_code(role, source).map(|()| program)
         };
         let judging = &problem.judging;
         Ok(Self {
