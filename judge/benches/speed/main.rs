@@ -3,6 +3,7 @@
 
 mod bench;
 mod building;
+mod bundling;
 mod floor;
 mod judging;
 mod peers;
@@ -16,7 +17,7 @@ use table::Table;
 
 type Row = fn(&Bench, &mut Table);
 
-const ROWS: [(&str, Row); 12] = [
+const ROWS: [(&str, Row); 13] = [
     ("tiny", judging::tiny),
     ("large", judging::large),
     ("line-ends", judging::line_ends),
@@ -26,6 +27,7 @@ const ROWS: [(&str, Row); 12] = [
     ("no-op", workflow::no_op),
     ("watch", workflow::watch),
     ("cpp", workflow::cpp),
+    ("bundle", bundling::after_an_edit),
     ("stress", workflow::stress),
     ("many-problems", workflow::many_problems),
     ("build", building::build),

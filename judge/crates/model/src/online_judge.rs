@@ -57,6 +57,8 @@ pub struct OnlineJudge {
     pub has_rust: bool,
     /// `None` is the edition that the solution is written in.
     pub edition: Option<RustEdition>,
+    /// Of its compiler, such as `1.89`.
+    pub rust_version: Option<String>,
     pub flags: Vec<String>,
     pub source_limit: Option<Bytes>,
     /// Package names.
@@ -83,6 +85,7 @@ impl OnlineJudge {
             url: None,
             has_rust: true,
             edition: None,
+            rust_version: None,
             flags: vec!["-O".to_owned()],
             source_limit: None,
             crates: Vec::new(),
@@ -138,6 +141,7 @@ impl OnlineJudge {
             url: row.url.or(self.url),
             has_rust: row.rust.unwrap_or(self.has_rust),
             edition: row.edition.or(self.edition),
+            rust_version: row.rust_version.or(self.rust_version),
             flags: row.flags.unwrap_or(self.flags),
             source_limit: row.source_limit.or(self.source_limit),
             crates: row.crates.unwrap_or(self.crates),
@@ -168,6 +172,7 @@ pub struct OnlineJudgeSettings {
     pub rust: Option<bool>,
     #[serde(default, deserialize_with = "parsed")]
     pub edition: Option<RustEdition>,
+    pub rust_version: Option<String>,
     pub flags: Option<Vec<String>>,
     #[serde(default, deserialize_with = "parsed")]
     pub source_limit: Option<Bytes>,

@@ -199,8 +199,9 @@ impl Libraries {
     pub fn arguments(&self) -> Vec<OsString> {
         let joined =
             |prefix: &str, path: &Path| OsString::from_iter([prefix.as_ref(), path.as_os_str()]);
-        let mut folders: Vec<&Path> =
-            self.crates.values().filter_map(|path| path.parent()).collect();
+        // With `build.target` set, procedural macros lie in a folder of their own.
+        let files = self.crates.values().chain(self.packages.values());
+        let mut folders: Vec<&Path> = files.filter_map(|path| path.parent()).collect();
         folders.sort();
         folders.dedup();
         let externs =

@@ -6,7 +6,7 @@ mod deliver;
 mod destination;
 mod gate;
 mod rehearse;
-mod site_build;
+pub mod site_build;
 
 pub use args::Args;
 pub use command::main;

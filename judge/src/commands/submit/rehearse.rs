@@ -1,18 +1,16 @@
 //! Makes the one file that will be sent, and judges that file and nothing else.
 
-use std::fs;
+use crate::commands::bundle;
 use std::path::Path;
 use std::sync::Arc;
 
-use judge_bundle::{Bundle, Unbundled};
+use judge_bundle::{Built, Bundle, Request, Unbundled};
 use judge_engine::build::{self, Builder, Profile};
 use judge_engine::plan::{Draft, PlannedSolution};
 use judge_engine::{Context, judge};
 use judge_load::{Digest, store};
-use judge_model::text::{self, quote, shown};
-use judge_model::{
-    Error, FileContext, Files, OnlineJudge, Problem, Report, Result, Solution, Source,
-};
+use judge_model::text::{quote, shown};
+use judge_model::{Error, Files, OnlineJudge, Problem, Report, Result, Solution, Source};
 use judge_remote::{Destination, SourceFile};
 
 use super::site_build;
@@ -25,7 +23,7 @@ pub struct Candidate {
     /// What the user wrote.
     pub origin: Source,
     /// Rust is compiled as it is bundled.
-    bundle: Option<Bundle>,
+    built: Option<Built>,
     /// How any other language is built.
     files: Files,
 }
@@ -39,31 +37,21 @@ impl Candidate {
     ) -> Result<Self, Unbundled> {
         let (judge, builder) = (&to.judge, context.builder);
         let origin = origin(problem, substitute)?;
-        let path = origin.path().filter(|path| path.is_file()).ok_or_else(|| {
-            Error::new(format!("{origin} is not a file, and online judges take one"))
-                .help("give --solution FILE")
-        })?;
-        let language = builder.language(path).ok_or_else(|| {
-            Error::new(format!("cannot tell which language {origin} is in"))
-                .help("use a known extension, or add the language to judge.toml")
-        })?;
-        let lacks_pypy = language == "pypy" && !judge.languages.contains_key(language);
-        let language = if lacks_pypy { "python" } else { language };
-        let (written, row) = (path, to.row_for(language)?);
-        let (name, content, bundle) = match language {
-            "rust" if !judge.has_rust => return Err(no_rust(problem, judge, builder).into()),
-            "rust" => {
-                let bundle = crate::commands::bundle::make(&origin, judge, context)?;
-                ("main.rs".to_owned(), bundle.text.clone().into_bytes(), Some(bundle))
-            }
-            _ => (portable_name(path, language), read_within_limit(path, judge)?, None),
-        };
+        let (written, language) = bundle::file_and_language(&origin, builder)?;
+        let row = to.row_for(language)?;
+        if language == "rust" && !judge.has_rust {
+            return Err(no_rust(problem, judge, builder).into());
+        }
+        let request = Request { solution: &origin, path: written, language, judge, minify: false };
+        let Bundle { content, built, .. } = bundle::make(&request, context)?;
+        let name =
+            if built.is_some() { "main.rs".into() } else { portable_name(written, language) };
 
         // Named by its content, so that another `submit` cannot change it before it is pasted.
         let folder = &Digest::default().part(&name).part(&content).finish()[..10];
         let path = builder.state().join("submit").join(folder).join(name);
         store::replace(&path, &content)?;
-        let edition = bundle.as_ref().map(|bundle| bundle.edition);
+        let edition = built.as_ref().map(|built| built.edition);
         let files = site_build::files(&path, written, row, judge, builder)?;
         let mut class = None;
         if language == "java" {
@@ -72,7 +60,7 @@ impl Candidate {
             class = built.into_iter().flatten().find_map(|program| program.class);
         }
         let file = SourceFile { content, path, language: language.to_owned(), edition, class };
-        Ok(Self { file, files, origin, bundle })
+        Ok(Self { file, files, origin, built })
     }
 
     /// Runs the file on every case, and prints the report. `None` if there is no case.
@@ -91,8 +79,8 @@ impl Candidate {
                 files.include.extend(include.iter().cloned());
             }
         }
-        let source = match &self.bundle {
-            Some(bundle) => Source::file(&bundle.program.executable),
+        let source = match &self.built {
+            Some(built) => Source::file(&built.program.executable),
             None => Source::Files(self.files.clone()),
         };
         let mut rerun = format!("{} run {}", own_name(), quote(&problem.id));
@@ -124,13 +112,6 @@ fn no_rust(problem: &Problem, judge: &OnlineJudge, builder: &Builder) -> Error {
     let file = accepted.map_or("FILE".to_owned(), |solution| quote(solution.source.to_string()));
     Error::new(format!("{} does not take Rust", judge.name))
         .help(format!("send another language, with --solution {file}"))
-}
-
-fn read_within_limit(path: &Path, judge: &OnlineJudge) -> Result<Vec<u8>, Unbundled> {
-    let bytes = fs::read(path).on("read", path)?;
-    let content = text::decoded(&bytes).on("read", path)?.into_owned();
-    judge.check_size(&shown(path), &content).map_err(Unbundled::Unfit)?;
-    Ok(content)
 }
 
 /// Kattis and DOMjudge take only plain names, and javac wants a public class in a file of its name.

@@ -1,13 +1,16 @@
 //! `judge bundle`. What it prints is compiled here once more, with bare rustc, and run.
 
+mod crates;
 mod depth;
 mod editions;
 mod files;
+mod headers;
 mod macros;
 mod names;
 mod ours;
 mod profiles;
 mod pruning;
+mod python;
 
 use std::path::PathBuf;
 
@@ -39,6 +42,25 @@ impl Project {
     fn manifest(self, tables: &str) -> Self {
         let package = "[package]\nname = 'solutions'\nversion = '0.1.0'\nedition = '2021'";
         self.file("solutions/Cargo.toml", format!("{package}\n{tables}\n"))
+    }
+
+    /// A package of edition 2021 in the folder `name`. `more` goes on from its `[package]` table.
+    fn package(self, name: &str, more: &str, library: &str) -> Self {
+        let package = name.rsplit('/').next().unwrap();
+        let edition = if more.contains("edition") { "" } else { "edition = '2021'" };
+        let manifest =
+            format!("[package]\nname = '{package}'\nversion = '0.1.0'\n{edition}\n{more}\n");
+        self.file(&format!("{name}/Cargo.toml"), manifest)
+            .file(&format!("{name}/src/lib.rs"), library)
+    }
+
+    /// The same, in a folder that stands in for crates.io.
+    fn published(self, name: &str, more: &str, library: &str) -> Self {
+        let config =
+            "[source.crates-io]\nreplace-with = 'local'\n[source.local]\ndirectory = 'registry'\n";
+        self.package(&format!("registry/{name}"), more, library)
+            .file(&format!("registry/{name}/.cargo-checksum.json"), r#"{"files":{}}"#)
+            .file(".cargo/config.toml", config)
     }
 
     fn run(&self, flags: &[&str]) -> Outcome {

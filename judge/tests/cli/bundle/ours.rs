@@ -75,3 +75,12 @@ fn the_templates_bundle_has_under_4_kib_of_code() {
     let size: usize = code.map(|line| line.len() + 1).sum();
     assert!(size < 4 << 10, "{size} bytes in\n{bundle}");
 }
+
+#[test]
+fn the_template_minifies_to_under_4_kib() {
+    let contest = Contest::workspace();
+    contest.run(&["new", "a"]).exits(0);
+    let bundle =
+        contest.run(&["bundle", "a", "--to", "codeforces", "--minify"]).exits(0).stdout.clone();
+    assert!(bundle.len() <= 4 << 10, "{} bytes in\n{bundle}", bundle.len());
+}

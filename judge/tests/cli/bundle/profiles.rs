@@ -1,6 +1,7 @@
 //! Each online judge's edition, flags, size limit and crates, and what `judge.toml` makes of them.
 
 use super::{Project, output_of};
+use crate::fixture::{Outcome, installed};
 
 const PRINT_ONE: &str = r#"fn main() { print!("{}", solutions::one()); }"#;
 const ONE: &str = "pub fn one() -> u8 { 1 }";
@@ -9,18 +10,15 @@ fn said(project: &Project, flags: &[&str]) -> String {
     project.run(flags).exits(0).stderr.clone()
 }
 
-/// Adds local stand-ins for two crates that AtCoder has, one of them of procedural macros.
+/// Adds stand-ins for two crates that AtCoder has, one of them of procedural macros.
 fn with_crates(project: Project) -> Project {
-    let package = |name| format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2021'");
     let attribute = "use proc_macro::TokenStream;
         #[proc_macro_attribute]
         pub fn memoise(_: TokenStream, item: TokenStream) -> TokenStream { item }";
     project
-        .file("acl/Cargo.toml", package("ac-library-rs") + "\n[lib]\nname = 'ac_library'")
-        .file("acl/src/lib.rs", "pub fn two() -> u8 { 2 }")
-        .file("memoise/Cargo.toml", package("memoise") + "\n[lib]\nproc-macro = true")
-        .file("memoise/src/lib.rs", attribute)
-        .manifest("[dependencies]\nac-library-rs.path = '../acl'\nmemoise.path = '../memoise'")
+        .published("ac-library-rs", "[lib]\nname = 'ac_library'", "pub fn two() -> u8 { 2 }")
+        .published("memoise", "[lib]\nproc-macro = true", attribute)
+        .manifest("[dependencies]\nac-library-rs = '0.1'\nmemoise = '0.1'")
 }
 
 #[test]
@@ -88,7 +86,7 @@ fn over_the_source_limit_the_librarys_comments_go_and_then_it_is_an_error() {
 }
 
 #[test]
-fn a_crate_stays_a_use_where_it_is_offered_and_is_named_where_it_is_not() {
+fn a_crate_stays_a_use_where_it_is_offered_and_a_procedural_macro_is_named_where_it_is_not() {
     let solution = "use ac_library::two;\n\
         #[memoise::memoise]\nfn main() { println!(\"{}\", two() + solutions::one()); }\n";
     let project = with_crates(Project::new(ONE, solution))
@@ -99,9 +97,8 @@ fn a_crate_stays_a_use_where_it_is_offered_and_is_named_where_it_is_not() {
     let old = project.bundle(&["--to", "atcoder", "--edition", "2015"]);
     assert!(old.contains("extern crate ac_library;"), "{old}");
 
-    project
-        .is_refused(&["--to", "kattis"], "the crate `ac-library-rs`, which kattis does not have");
-    project.is_refused(&[], "name an online judge that has it with --to");
+    project.is_refused(&["--to", "kattis"], "it needs `memoise` of the crate `memoise`");
+    project.is_refused(&[], "name an online judge that has its crate with --to");
     let project = project.file("judge.toml", "[judges.kattis]\ncrates = ['ac-library-rs']");
     project.is_refused(&["--to", "kattis"], "procedural macros cannot be inlined");
 }
@@ -114,31 +111,84 @@ fn a_crate_that_only_dropped_code_uses_is_not_needed() {
 
 #[test]
 fn of_two_versions_of_a_crate_the_solution_gets_its_own() {
-    let package = |name, version| format!("[package]\nname = '{name}'\nversion = '{version}'\n");
-    let outer = package("num", "1.0.0") + "[dependencies]\nrand.path = '../old'";
-    let crates = "[dependencies]\nrand.path = '../new'\nnum.path = '../outer'";
+    let old = "[package]\nname = 'rand'\nversion = '0.0.8'";
     Project::new("", "fn main() { rand::new(); num::call(); }")
-        .file(
-            "Cargo.toml",
-            "[workspace]\nmembers = ['solutions']\nexclude = ['old', 'new', 'outer']",
-        )
-        .file("new/Cargo.toml", package("rand", "0.9.0"))
-        .file("new/src/lib.rs", "pub fn new() {}")
-        .file("old/Cargo.toml", package("rand", "0.8.0"))
-        .file("old/src/lib.rs", "pub fn old() {}")
-        .file("outer/Cargo.toml", outer)
-        .file("outer/src/lib.rs", "extern crate rand; pub fn call() { rand::old() }")
-        .manifest(crates)
+        .published("rand", "", "pub fn new() {}")
+        .published("old", "", "pub fn old() {}")
+        .file("registry/old/Cargo.toml", old)
+        .published("num", "[dependencies]\nrand = '0.0.8'", "pub fn call() { rand::old() }")
+        .manifest("[dependencies]\nrand = '0.1'\nnum = '0.1'")
         .run(&["--to", "atcoder"])
         .exits(0)
-        .says("rand::new()");
+        .says("rand::new()")
+        .never_says("mod ");
 }
 
 #[test]
-fn a_crate_under_another_name_is_refused() {
-    with_crates(Project::new("", "fn main() { second::two(); }"))
-        .manifest("[dependencies]\nsecond = { package = 'ac-library-rs', path = '../acl' }")
-        .is_refused(&["--to", "atcoder"], "atcoder does not know as `second`");
+fn a_crate_under_a_name_that_the_online_judge_does_not_know_is_inlined() {
+    let bundle = with_crates(Project::new("", r#"fn main() { print!("{}", second::two()); }"#))
+        .manifest("[dependencies]\nsecond = { package = 'ac-library-rs', version = '0.1' }")
+        .bundle(&["--to", "atcoder"]);
+    assert_eq!(output_of(&bundle, "2024"), "2");
+}
+
+#[test]
+fn a_path_crate_is_never_taken_for_the_online_judges() {
+    let bundle = Project::new("", r#"fn main() { print!("{}", num::mine()); }"#)
+        .package("num", "", "pub fn mine() -> u8 { 7 }")
+        .manifest("[dependencies]\nnum.path = '../num'")
+        .bundle(&["--to", "atcoder"]);
+    assert_eq!(output_of(&bundle, "2024"), "7");
+}
+
+#[test]
+fn the_online_judges_procedural_macros_are_found_when_cargo_has_a_target() {
+    let project = with_crates(Project::new("", "#[proconio::memoise] fn main() {}"))
+        .published("proconio", "[dependencies]\nmemoise = '0.1'", "pub use memoise::memoise;")
+        .manifest("[dependencies]\nproconio = '0.1'");
+    let host = Outcome::of(project.0.program("rustc").args(["--print", "host-tuple"])).stdout;
+    let config = project.0.read(".cargo/config.toml");
+    let project =
+        project.file(".cargo/config.toml", format!("{config}[build]\ntarget = '{}'", host.trim()));
+    assert!(!project.bundle(&["--to", "atcoder"]).contains("mod "));
+}
+
+#[test]
+fn what_is_newer_than_the_online_judges_rust_gets_a_warning() {
+    if !installed("clippy-driver") {
+        return;
+    }
+    let project = Project::new("", "fn main() {\n    let _ = Some(1).is_none_or(|n| n > 0);\n}");
+    let warning = "`let _ = Some(1).is_none_or(|n| n > 0);` needs Rust 1.82.0, and cses has 1.75";
+    project.run(&["--to", "cses"]).exits(0).says(warning);
+    project.run(&["--to", "codeforces"]).exits(0).never_says("warning");
+}
+
+#[test]
+fn minify_drops_comments_and_indentation_outside_the_solution() {
+    let solution = "// Mine.\n#[path = \"../part.rs\"] mod part;\nfn main() {\n    print!(\"{}\", part::get());\n}\n";
+    let project =
+        Project::new("/// Doc.\npub fn text() -> &'static str {\n    \"a\n  // b\"\n}", solution)
+            .source("part.rs", "// Theirs.\n\n  pub use solutions::text as get;");
+    let bundle = project.bundle(&["--minify"]);
+    assert!(bundle.starts_with("// Mine.\n") && bundle.contains("\n    print!"), "{bundle}");
+    assert!(
+        !bundle.contains("Doc") && !bundle.contains("Theirs") && bundle.contains("\n\"a"),
+        "{bundle}"
+    );
+    assert_eq!(output_of(&bundle, "2021"), "a\n  // b");
+}
+
+#[test]
+fn a_bundle_over_the_limit_names_its_largest_parts_and_what_pulled_each_in() {
+    let table = format!("pub mod table {{ pub const ALL: [u8; 900] = [{}]; }}", "1, ".repeat(900));
+    let library = format!("{table} pub fn one() -> u8 {{ table::ALL[0] }}");
+    let project = Project::new(&library, PRINT_ONE)
+        .file("judge.toml", "[judges.tiny]\nsource-limit = '1KiB'");
+    project.is_refused(
+        &["--to", "tiny"],
+        "KiB  solutions::table: `table` is named in `solutions::one`",
+    );
 }
 
 #[test]

@@ -176,3 +176,72 @@ fn when_pruning_breaks_the_build_less_is_pruned() {
     assert_eq!(super::output_of(&bundle, "2021"), "1");
     assert_lacks(&bundle, &["spare"]);
 }
+
+#[test]
+fn a_macro_call_that_only_mentions_a_kept_type_is_dropped() {
+    let library = "
+        pub mod dsu { pub struct Dsu; impl Dsu { pub fn new() -> Dsu { Dsu } } }
+        pub mod kruskal {
+            use crate::dsu::Dsu;
+            pub trait Mst { fn mst(&self); }
+            macro_rules! imp {
+                ($($t:ty),*) => {
+                    $(impl Mst for Vec<$t> { fn mst(&self) { Dsu::new(); crate::heavy::work() } })*
+                }
+            }
+            imp!(i64, Dsu);
+            pub fn local() { imp!(u8); }
+            thread_local!(static SHARED: Dsu = Dsu::new());
+        }
+        pub mod heavy { pub fn work() {} }";
+    let bundle = Project::new(library, "fn main() { solutions::dsu::Dsu::new(); }").prints("");
+    assert_lacks(&bundle, &["kruskal", "heavy"]);
+}
+
+#[test]
+fn methods_that_a_macro_writes_stay_by_their_names() {
+    let library = "
+        pub struct Stack(pub Vec<u8>);
+        impl std::ops::Deref for Stack {
+            type Target = Vec<u8>; fn deref(&self) -> &Vec<u8> { &self.0 }
+        }
+        macro_rules! fixed { ($name:ident) => { pub fn $name(&self) -> usize { 9 } } }
+        macro_rules! length { () => { fixed!(len); } }
+        impl Stack { length!(); fixed!(spare); }";
+    let solution = r#"fn main() { print!("{}", solutions::Stack(vec![]).len()); }"#;
+    assert_lacks(&Project::new(library, solution).prints("9"), &["spare"]);
+}
+
+#[test]
+fn a_traits_unused_methods_go_from_it_and_from_its_impls() {
+    let library = "
+        pub trait Shape { fn area(&self) -> u8 { 0 } fn volume(&self); fn mass(&self) {} }
+        impl Shape for u8 { fn area(&self) -> u8 { 4 } fn volume(&self) {} }
+        pub trait Extra { fn defined_only(&self); }";
+    let solution = r#"
+        use solutions::{Extra, Shape};
+        struct Mine;
+        impl Extra for Mine { fn defined_only(&self) {} }
+        fn main() { print!("{}", 0.area()); }"#;
+    assert_lacks(&Project::new(library, solution).prints("4"), &["volume", "mass"]);
+}
+
+#[test]
+fn a_private_name_counts_only_where_it_can_be_seen() {
+    let library = "
+        pub mod a { use crate::far::helper; fn spare() { helper() } pub fn one() -> u8 { 1 } }
+        pub mod b { fn helper() -> u8 { 2 } pub mod inner { pub fn two() -> u8 { super::helper() } } }
+        pub mod far { pub fn helper() {} }";
+    let solution = r#"
+        fn main() { let spare = solutions::a::one(); print!("{spare}{}", solutions::b::inner::two()); }"#;
+    assert_lacks(&Project::new(library, solution).prints("12"), &["far", "fn spare"]);
+}
+
+#[test]
+fn a_macro_that_doubles_its_input_for_ever_does_not_stop_the_bundler() {
+    let library = "
+        macro_rules! grow { ($a:tt) => { grow!(($a $a)); } }
+        #[cfg(never)] grow!(x);
+        pub fn one() -> u8 { 1 }";
+    Project::new(library, r#"fn main() { print!("{}", solutions::one()); }"#).prints("1");
+}

@@ -78,7 +78,7 @@ fn a_file_that_the_site_would_not_take_is_a_failure_even_by_force() {
 }
 
 #[test]
-fn a_header_that_would_stay_behind_is_noticed_and_the_checker_keeps_its_own() {
+fn a_header_is_sent_along_or_its_absence_is_noticed_and_the_checker_keeps_its_own() {
     let user = Contestant::at(ATCODER);
     user.write("judge.toml", "include = ['headers']")
         .write("headers/far.h", "")
@@ -87,6 +87,9 @@ fn a_header_that_would_stay_behind_is_noticed_and_the_checker_keeps_its_own() {
     user.send(&["--dry-run"]).exits(0);
     for header in ["near.h", "far.h"] {
         user.write("echo.c", format!("#include \"{header}\"\n{ECHO}"));
+        user.send(&["--dry-run"]).exits(0);
+        // Only the compiler can follow this.
+        user.write("echo.c", format!("#define NAME \"{header}\"\n#include NAME\n{ECHO}"));
         user.run(&["run", "echo", "--solution", "echo.c"]).exits(0);
         user.send(&[]).exits(1).says("CE").says(header);
     }

@@ -72,6 +72,30 @@ impl Builder {
         self.languages.of(&file).ok()?.map(|row| row.name.as_str())
     }
 
+    /// Where a program in `language` finds headers or modules, besides its own folder.
+    pub fn search_path(&self, language: &str) -> Vec<PathBuf> {
+        let variables: &[_] = match language {
+            "c" => &["CPATH", "C_INCLUDE_PATH"],
+            "cpp" => &["CPATH", "CPLUS_INCLUDE_PATH"],
+            _ => &["PYTHONPATH"],
+        };
+        let mut folders = Vec::new();
+        if matches!(language, "c" | "cpp") {
+            let mut words = self.languages.build_command(language).iter();
+            while let Some(word) = words.next() {
+                match ["-I", "-iquote", "-isystem"].iter().find_map(|it| word.strip_prefix(it)) {
+                    Some("") => folders.extend(words.next().map(PathBuf::from)),
+                    folder => folders.extend(folder.map(PathBuf::from)),
+                }
+            }
+            folders.extend(self.include.iter().cloned());
+        }
+        for value in variables.iter().filter_map(std::env::var_os) {
+            folders.extend(std::env::split_paths(&value));
+        }
+        folders
+    }
+
     pub fn is_rust(&self, source: &Source) -> bool {
         match source {
             Source::Binary { .. } => true,

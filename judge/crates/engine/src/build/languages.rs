@@ -38,6 +38,10 @@ impl Languages {
         judge_load::language_table(changes).into_iter().map(row).collect::<Result<_>>().map(Self)
     }
 
+    pub fn build_command(&self, language: &str) -> &[String] {
+        self.0.iter().find(|row| row.name == language).map_or(&[], |row| &row.build)
+    }
+
     /// The row that was asked for, or else the one that most of the files are in.
     pub fn of(&self, files: &Files) -> Result<Option<&Row>> {
         if let Some(name) = &files.language {

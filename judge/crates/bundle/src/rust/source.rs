@@ -2,7 +2,9 @@
 //!
 //! The tree says what the items are. The tokens reach where the tree does not, inside macros.
 
-use std::ops::Range;
+use crate::notice::is_notice;
+use std::collections::HashSet;
+use std::ops::{Deref, Range};
 
 use judge_model::{Error, Result};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
@@ -29,32 +31,72 @@ pub struct Token {
     pub range: Range<usize>,
 }
 
-pub struct Source {
+/// The words that cannot start a path or name a macro, in any edition.
+const KEYWORDS: [&str; 39] = [
+    "_", "Self", "as", "async", "await", "break", "const", "continue", "crate", "dyn", "else",
+    "enum", "extern", "false", "fn", "for", "if", "impl", "in", "let", "loop", "match", "mod",
+    "move", "mut", "pub", "ref", "return", "self", "static", "struct", "super", "trait", "true",
+    "type", "unsafe", "use", "where", "while",
+];
+
+/// A text and its tokens, for a pass that needs no tree.
+pub struct Lexed {
     pub text: String,
-    pub file: syn::File,
     pub tokens: Vec<Token>,
+}
+
+pub struct Source {
+    lexed: Lexed,
+    pub file: syn::File,
+}
+
+impl Deref for Source {
+    type Target = Lexed;
+
+    fn deref(&self) -> &Lexed {
+        &self.lexed
+    }
 }
 
 impl Source {
     /// Parses `text`. An error starts with `place`.
     pub fn parse(text: String, place: &str) -> Result<Self> {
-        let syntax_error = |error: syn::Error| {
-            let start = error.span().start();
-            let (line, column) = (start.line, start.column + 1);
-            Error::new(format!("{place}:{line}:{column}: {error}"))
-                .help("only valid Rust can be bundled; `judge run` shows what the compiler says")
-        };
-        let stream: TokenStream = syn::parse_str(&text).map_err(syntax_error)?;
-        depth::check(&stream, place)?;
-        let mut tokens = Vec::new();
-        flatten(stream.clone(), &text, &mut tokens);
-        let file = syn::parse2(stream).map_err(syntax_error)?;
-        Ok(Self { text, file, tokens })
+        let (lexed, stream) = Lexed::with_stream(text, place)?;
+        let file = syn::parse2(stream).map_err(|error| syntax_error(&error, place))?;
+        Ok(Self { lexed, file })
     }
 
     /// Parses what an earlier pass of the bundler wrote.
     pub fn reparse(text: String) -> Result<Self> {
         Self::parse(text, "the bundle")
+    }
+
+    /// The same after a pass, which has often changed nothing.
+    pub fn edited(self, pass: impl FnOnce(&Self) -> String) -> Result<Self> {
+        let text = pass(&self);
+        if text == self.text { Ok(self) } else { Self::reparse(text) }
+    }
+}
+
+fn syntax_error(error: &syn::Error, place: &str) -> Error {
+    let start = error.span().start();
+    let (line, column) = (start.line, start.column + 1);
+    Error::new(format!("{place}:{line}:{column}: {error}"))
+        .help("only valid Rust can be bundled; `judge run` shows what the compiler says")
+}
+
+impl Lexed {
+    pub fn new(text: String) -> Result<Self> {
+        Ok(Self::with_stream(text, "the bundle")?.0)
+    }
+
+    fn with_stream(text: String, place: &str) -> Result<(Self, TokenStream)> {
+        let stream = text.parse::<TokenStream>();
+        let stream = stream.map_err(|error| syntax_error(&error.into(), place))?;
+        depth::check(&stream, place)?;
+        let mut tokens = Vec::new();
+        flatten(stream.clone(), &text, &mut tokens);
+        Ok((Self { text, tokens }, stream))
     }
 
     /// The text of token `index`, or nothing past the end.
@@ -112,7 +154,7 @@ impl Source {
 
     /// Whether token `index` is an identifier and no keyword.
     pub fn is_name(&self, index: usize) -> bool {
-        self.ident(index).is_some() && syn::parse_str::<syn::Ident>(self.word(index)).is_ok()
+        self.ident(index).is_some() && !KEYWORDS.contains(&self.word(index))
     }
 
     /// Whether the identifier at `index` stands on its own: it is not a later segment of a path,
@@ -122,9 +164,17 @@ impl Source {
     }
 
     /// Whether token `index` follows another segment of a path: `a::b`, but not `::b`.
-    pub fn continues_path(&self, index: usize) -> bool {
+    fn continues_path(&self, index: usize) -> bool {
         let is_root = matches!(self.before(index, 2), "crate" | "self" | "super" | "Self");
         self.before(index, 1) == "::" && (is_root || index >= 2 && self.is_name(index - 2))
+    }
+
+    /// Whether token `index` is the `b` of `::b`. A blank tells `-> ::b` from `<A>::b`.
+    pub fn starts_absolute_path(&self, index: usize) -> bool {
+        let touches = || self.tokens[index - 2].range.end == self.tokens[index - 1].range.start;
+        self.before(index, 1) == "::"
+            && !self.continues_path(index)
+            && !(self.before(index, 2) == ">" && touches())
     }
 
     /// The line that holds byte `at`, trimmed, for quoting in a message.
@@ -133,13 +183,44 @@ impl Source {
         rest.lines().next().unwrap_or_default().trim()
     }
 
+    /// The text without its indentation and comments, but for one copy of each licence notice.
+    pub fn minified(&self) -> String {
+        let (mut result, mut notices, mut done) = (String::new(), HashSet::new(), 0);
+        let mut blank = None;
+        for token in &self.tokens {
+            let gap = &self.text[done..token.range.start];
+            done = token.range.end;
+            if gap == " " || token.kind == Kind::Doc {
+                blank = blank.or(Some(' '));
+            }
+            if gap != " " && !gap.is_empty() {
+                blank = Some(if gap.contains('\n') { '\n' } else { blank.unwrap_or(' ') });
+                if gap.contains('/') && is_notice(gap) {
+                    let lines = gap.lines().map(str::trim).filter(|line| !line.is_empty());
+                    let notice: String = lines.flat_map(|line| ["\n", line]).collect();
+                    if notices.insert(notice.clone()) {
+                        result += &notice;
+                        blank = Some('\n');
+                    }
+                }
+            }
+            if token.kind != Kind::Doc {
+                result.extend(blank.take().filter(|_| !result.is_empty()));
+                result.push_str(&self.text[token.range.clone()]);
+            }
+        }
+        result
+    }
+
     /// The text with `margin` before each line, except where that would change a literal.
     pub fn indented(&self, margin: &str) -> String {
         let mut result = String::new();
-        let mut at = 0;
+        let (mut at, mut next) = (0, 0);
         for line in self.text.split_inclusive('\n') {
-            let earlier = self.within(&(0..at)).end.checked_sub(1);
-            let in_token = earlier.is_some_and(|index| self.tokens[index].range.end > at);
+            while self.tokens.get(next).is_some_and(|token| token.range.end <= at) {
+                next += 1;
+            }
+            let in_token = self.tokens.get(next).is_some_and(|token| token.range.start < at);
             if !in_token && line != "\n" {
                 result.push_str(margin);
             }

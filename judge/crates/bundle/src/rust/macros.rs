@@ -7,6 +7,32 @@ use syn::visit::{self, Visit};
 use super::outline::find_attribute;
 use super::source::{Source, bytes, name};
 
+/// Macros of `std` that take expressions and declare nothing.
+pub const STANDARD: [&str; 22] = [
+    "assert",
+    "assert_eq",
+    "assert_ne",
+    "cfg",
+    "concat",
+    "dbg",
+    "debug_assert",
+    "debug_assert_eq",
+    "debug_assert_ne",
+    "eprint",
+    "eprintln",
+    "format",
+    "matches",
+    "panic",
+    "print",
+    "println",
+    "todo",
+    "unimplemented",
+    "unreachable",
+    "vec",
+    "write",
+    "writeln",
+];
+
 pub struct Definition {
     pub name: String,
     /// Where its `macro_rules!` starts.
@@ -19,6 +45,7 @@ pub struct Definition {
     pub export: Option<Range<usize>>,
     /// Whether it is exported with `local_inner_macros`.
     pub calls_at_root: bool,
+    pub has_condition: bool,
 }
 
 /// The definitions, in the order of the text. Those that another macro writes are not seen.
@@ -58,13 +85,15 @@ impl Visit<'_> for Finder<'_> {
             scope: bytes(ident).end..self.scope_end,
             export,
             calls_at_root,
+            has_condition: find_attribute(&item.attrs, "cfg").is_some(),
         });
     }
 
     fn visit_item_mod(&mut self, module: &syn::ItemMod) {
         let outer = self.scope_end;
         if find_attribute(&module.attrs, "macro_use").is_none() {
-            self.scope_end = bytes(module).end;
+            let close = module.content.as_ref().map(|(braces, _)| braces.span.close());
+            self.scope_end = close.map_or(outer, |it| it.byte_range().end);
         }
         visit::visit_item_mod(self, module);
         self.scope_end = outer;

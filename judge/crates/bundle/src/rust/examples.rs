@@ -1,17 +1,16 @@
-//! Drops the examples from the library's doc comments. They are tests, and often of pruned code.
+//! Drops the examples from a library's doc comments. They are tests, and often of pruned code.
 
 use super::edit::Edits;
 use super::source::{Kind, Source};
 
-/// The text of `source` without the fenced blocks of its `///` and `//!` comments.
-pub fn without_examples(source: &Source) -> String {
+/// Removes the fenced blocks of `///` and `//!` comments.
+pub fn remove_examples(source: &Source, edits: &mut Edits) {
     // The text of a line of documentation, if token `index` is one.
     let line = |index: usize| {
         let is_doc = source.tokens.get(index)?.kind == Kind::Doc;
         let word = source.word(index);
         (is_doc && word.starts_with("//")).then(|| word[3..].trim())
     };
-    let mut edits = Edits::new(source);
     let mut opening = None;
     for index in 0..source.tokens.len() {
         match (line(index), opening) {
@@ -28,5 +27,4 @@ pub fn without_examples(source: &Source) -> String {
             _ => {}
         }
     }
-    edits.apply()
 }

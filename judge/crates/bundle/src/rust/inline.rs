@@ -4,14 +4,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use judge_model::text::shown;
-use judge_model::{Error, FileContext, Result};
+use judge_model::{Error, FileContext, Input, Inputs, Result, RustEdition};
 use syn::visit::{self, Visit};
 use syn::{Attribute, Expr, Item, ItemMod, Meta};
 
 use super::cfg::{self, Features};
 use super::edit::Edits;
+use super::examples::remove_examples;
+use super::modernise::make_parsable;
 use super::outline::{attributes, find_attribute};
-use super::source::{Source, bytes, margin_at, name};
+use super::package::Package;
+use super::source::{Lexed, Source, bytes, margin_at, name};
 
 const DEEPEST_FILES: usize = 32;
 /// A file counts each time that it is included, so that a few cannot double each other for ever.
@@ -24,31 +27,66 @@ pub struct Inlined {
     pub file_modules: Vec<String>,
 }
 
-/// Inlines the modules and included files of the crate at `root`, in the package at `package`.
-pub fn inline(root: &Path, package: &Path, features: &Features) -> Result<Inlined> {
-    let mut inliner = Inliner { package, features, open_files: Vec::new(), expanded: 0 };
-    let written = parse(root, read(root)?)?;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Solution,
+    Library,
+}
+
+/// Inlines the modules and included files of the crate at `root`. Each path that this looks at is
+/// added to `inputs`, even if it fails.
+pub fn inline(root: &Path, package: &Package, role: Role, inputs: &mut Inputs) -> Result<Inlined> {
+    let mut inliner = Inliner {
+        package: &package.folder,
+        features: &package.features,
+        edition: package.edition.parse()?,
+        role,
+        inputs,
+        open_files: Vec::new(),
+        expanded: 0,
+    };
+    inliner.is_file(root);
+    let written = inliner.load(root)?;
     let file_modules = written.file.items.iter().filter_map(|item| match item {
         Item::Mod(module) if module.content.is_none() => Some(name(&module.ident)),
         _ => None,
     });
-    Ok(Inlined {
-        file_modules: file_modules.collect(),
-        source: inliner.expand(root, &written, folder_of(root))?,
-    })
+    let file_modules = file_modules.collect();
+    let text = inliner.expand(root, &written, folder_of(root), "")?;
+    let source = if text == written.text { written } else { parse(root, text)? };
+    Ok(Inlined { source, file_modules })
 }
 
 struct Inliner<'a> {
     package: &'a Path,
     features: &'a Features,
+    edition: RustEdition,
+    role: Role,
+    inputs: &'a mut Inputs,
     /// The files being expanded, outermost first.
     open_files: Vec<PathBuf>,
     expanded: usize,
 }
 
 impl Inliner<'_> {
-    /// Expands `source`, the text of `file`, whose own modules are in the folder `modules`.
-    fn expand(&mut self, file: &Path, source: &Source, modules: PathBuf) -> Result<Source> {
+    fn load(&self, file: &Path) -> Result<Source> {
+        parse(file, make_parsable(read(file)?, self.edition))
+    }
+
+    fn is_file(&mut self, file: &Path) -> bool {
+        self.inputs.push(Input::File(file.to_owned()));
+        file.is_file()
+    }
+
+    /// Expands `source`, the text of `file`, whose own modules are in the folder `modules`, and
+    /// puts `margin` before its lines.
+    fn expand(
+        &mut self,
+        file: &Path,
+        source: &Source,
+        modules: PathBuf,
+        margin: &str,
+    ) -> Result<String> {
         let identity = file.canonicalize().unwrap_or_else(|_| file.to_owned());
         if self.open_files.contains(&identity) {
             return Err(Error::new(format!("{}: includes itself", shown(file)))
@@ -69,7 +107,20 @@ impl Inliner<'_> {
         }
         let mut edits = Edits::new(source);
         cfg::settle(source, self.features, &mut edits);
-        let settled = parse(file, edits.apply())?;
+        if self.role == Role::Library {
+            remove_examples(source, &mut edits);
+        }
+        let text = match edits.apply() {
+            text if margin.is_empty() => text,
+            text if text == source.text => source.indented(margin),
+            text => Lexed::new(text)?.indented(margin),
+        };
+        let is_work =
+            |word| matches!(word, "mod" | "doc" | "include" | "include_str" | "include_bytes");
+        if !source.idents(&source.all()).any(|(_, word)| is_work(word)) {
+            return Ok(text);
+        }
+        let settled = parse(file, text)?;
 
         self.open_files.push(identity);
         let mut expansion = Expansion {
@@ -87,7 +138,7 @@ impl Inliner<'_> {
         expansion.outcome?;
         let text = expansion.edits.apply();
         self.open_files.pop();
-        parse(file, text)
+        Ok(text)
     }
 }
 
@@ -148,7 +199,7 @@ impl Expansion<'_, '_> {
             Some(file) => (file.clone(), folder_of(&file)),
             None => (self.module_file(module, &folder)?, folder),
         };
-        if !file.exists() {
+        if !self.inliner.is_file(&file) {
             if find_attribute(&module.attrs, "cfg").is_none() {
                 let cause = format!("has no file: {} is missing", shown(&file));
                 let remedy = "create the file, or remove the declaration";
@@ -159,26 +210,26 @@ impl Expansion<'_, '_> {
             self.edits.replace(bytes(semicolon), body);
             return Ok(());
         }
-        let written = parse(&file, read(&file)?)?;
+        let written = self.inliner.load(&file)?;
         if cfg::is_left_out(&written.file.attrs, self.inliner.features) {
             self.edits.remove_item(bytes(module));
             return Ok(());
         }
         let margin = margin_at(&self.source.text, bytes(&module.mod_token).start);
-        let body = self.inliner.expand(&file, &written, folder)?;
-        let body = body.indented(&format!("{margin}    "));
+        let body = self.inliner.expand(&file, &written, folder, &format!("{margin}    "))?;
         self.edits.replace(bytes(semicolon), format!(" {{\n{body}\n{margin}}}"));
         Ok(())
     }
 
     /// The file of a module whose own modules would be in `folder`.
-    fn module_file(&self, module: &ItemMod, folder: &Path) -> Result<PathBuf> {
+    fn module_file(&mut self, module: &ItemMod, folder: &Path) -> Result<PathBuf> {
         let (beside, inside) = (folder.with_extension("rs"), folder.join("mod.rs"));
-        if beside.exists() && inside.exists() {
+        let found = [&beside, &inside].map(|file| self.inliner.is_file(file));
+        if found == [true, true] {
             let cause = format!("is both {} and {}", shown(&beside), shown(&inside));
             return Err(self.module_error(module, &cause).help("remove one of them"));
         }
-        Ok(if inside.exists() { inside } else { beside })
+        Ok(if found[1] { inside } else { beside })
     }
 
     /// The `#[path]` that applies to `module`. Those attributes are removed.
@@ -236,7 +287,7 @@ impl Expansion<'_, '_> {
             }
             let file = self.constant_text(index + 3..last);
             let file = file.map(|path| folder_of(self.file).join(path));
-            let Some(file) = file.filter(|file| file.is_file()) else {
+            let Some(file) = file.filter(|file| self.inliner.is_file(file)) else {
                 continue;
             };
             let content = match word {
@@ -260,8 +311,8 @@ impl Expansion<'_, '_> {
 
     /// The items of `file`, to stand in for the call that starts at byte `call`.
     fn included_items(&mut self, file: &Path, call: usize) -> Result<String> {
-        let written = parse(file, read(file)?)?;
-        let included = self.inliner.expand(file, &written, folder_of(file))?;
+        let written = self.inliner.load(file)?;
+        let included = parse(file, self.inliner.expand(file, &written, folder_of(file), "")?)?;
         // A condition on the call covers every item that the call stands for.
         let mut conditions = String::new();
         let outline = super::outline::Outline::of(self.source);
@@ -281,7 +332,7 @@ impl Expansion<'_, '_> {
     fn included_expression(&mut self, file: &Path) -> Result<String> {
         const OPENING: &str = "const _: () = ";
         let written = parse(file, format!("{OPENING}({}\n);", read(file)?))?;
-        let text = self.inliner.expand(file, &written, folder_of(file))?.text;
+        let text = self.inliner.expand(file, &written, folder_of(file), "")?;
         Ok(text[OPENING.len()..text.len() - 1].to_owned())
     }
 
@@ -303,7 +354,7 @@ impl Expansion<'_, '_> {
 }
 
 /// Reads a source file as the compiler does: without a BOM or a shebang, and with CRLF as LF.
-fn read(file: &Path) -> Result<String> {
+pub fn read(file: &Path) -> Result<String> {
     let text = read_verbatim(file)?.replace("\r\n", "\n");
     let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
     let has_shebang = text.starts_with("#!") && !text[2..].trim_start().starts_with('[');

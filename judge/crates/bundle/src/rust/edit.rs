@@ -1,8 +1,9 @@
 //! Changes to a parsed text, by byte range. Whatever is not changed stays as it was written.
 
+use crate::notice::is_notice;
 use std::ops::Range;
 
-use super::source::{Kind, Source, line_start, margin_at};
+use super::source::{Lexed, Source, line_start, margin_at};
 
 pub struct Edits<'a> {
     source: &'a Source,
@@ -48,25 +49,7 @@ impl<'a> Edits<'a> {
 
     /// Removes an item, with the comments that belong to it and the lines that it leaves empty.
     pub fn remove_item(&mut self, bytes: Range<usize>) {
-        let text = &self.source.text;
-        let earlier = self.source.within(&(0..bytes.start)).end.checked_sub(1);
-        let gap_start = earlier.map_or(0, |index| self.source.tokens[index].range.end);
-        let is_comment = |line: &str| line.trim_start().starts_with("//") && !line.contains("*/");
-
-        let Range { mut start, mut end } = bytes;
-        while let Some(newline) = line_start(text, start).checked_sub(1) {
-            let above = line_start(text, newline);
-            if above < gap_start || !is_comment(&text[above..newline]) {
-                break;
-            }
-            start = above;
-        }
-        let rest = text[end..].lines().next().unwrap_or_default();
-        let next = self.source.tokens.get(self.source.within(&(0..end)).end);
-        if is_comment(rest) && next.is_none_or(|token| token.range.start > end + rest.len()) {
-            end += rest.len();
-        }
-        self.remove(start..end);
+        self.remove(with_comments(self.source, bytes));
     }
 
     /// Removes `bytes`, and the lines that this leaves empty.
@@ -74,48 +57,65 @@ impl<'a> Edits<'a> {
         self.removals.push(bytes);
     }
 
-    /// Removes the comments and the indentation within `bytes`.
-    pub fn compact(&mut self, bytes: &Range<usize>) {
-        let tokens = &self.source.tokens[self.source.within(bytes)];
-        let code: Vec<_> = tokens.iter().filter(|it| it.kind != Kind::Doc).collect();
-        for pair in code.windows(2) {
-            let gap = pair[0].range.end..pair[1].range.start;
-            if self.source.text[gap.clone()].contains('\n') {
-                self.replace(gap, "\n");
-            } else if !gap.is_empty() {
-                self.replace(gap, " ");
-            }
+    pub fn apply(self) -> String {
+        splice(&self.source.text, self.replacements, self.removals)
+    }
+}
+
+/// The `bytes` of an item, with the comments that belong to it. A licence notice belongs to its file.
+pub fn with_comments(source: &Lexed, bytes: Range<usize>) -> Range<usize> {
+    let text = &source.text;
+    let earlier = source.within(&(0..bytes.start)).end.checked_sub(1);
+    let gap_start = earlier.map_or(0, |index| source.tokens[index].range.end);
+    let is_comment = |line: &str| line.trim_start().starts_with("//") && !line.contains("*/");
+
+    let Range { mut start, mut end } = bytes;
+    while let Some(newline) = line_start(text, start).checked_sub(1) {
+        let above = line_start(text, newline);
+        if above < gap_start || !is_comment(&text[above..newline]) {
+            break;
+        }
+        start = above;
+    }
+    if is_notice(&text[start..bytes.start]) {
+        start = bytes.start;
+    }
+    let rest = text[end..].lines().next().unwrap_or_default();
+    let next = source.tokens.get(source.within(&(0..end)).end);
+    if is_comment(rest) && next.is_none_or(|token| token.range.start > end + rest.len()) {
+        end += rest.len();
+    }
+    start..end
+}
+
+/// `text` after the replacements, and without the removals and the lines that they leave empty.
+pub fn splice(
+    text: &str,
+    mut replacements: Vec<(Range<usize>, String)>,
+    removals: Vec<Range<usize>>,
+) -> String {
+    let insertions = replacements.iter().filter(|(bytes, _)| bytes.is_empty());
+    let insertions: Vec<_> = insertions.map(|(bytes, _)| bytes.start).collect();
+    for removal in merged(text, removals) {
+        let lines = whole_lines(text, removal.clone());
+        // Spare lines are not worth the loss of an insertion that falls among them.
+        let spared = insertions.iter().any(|&at| lines.start < at && at < lines.end);
+        replacements.push((if spared { removal } else { lines }, String::new()));
+    }
+    // At one position insertions come first, then the widest change, which hides the rest.
+    replacements
+        .sort_by_key(|(bytes, _)| (bytes.start, !bytes.is_empty(), std::cmp::Reverse(bytes.end)));
+
+    let mut result = String::new();
+    let mut done = 0;
+    for (bytes, replacement) in &replacements {
+        if bytes.start >= done {
+            result.push_str(&text[done..bytes.start]);
+            result.push_str(replacement);
+            done = bytes.end;
         }
     }
-
-    pub fn apply(mut self) -> String {
-        let text = &self.source.text;
-        for removal in merged(text, self.removals) {
-            let lines = whole_lines(text, removal.clone());
-            // Spare lines are not worth the loss of an insertion that falls among them.
-            let swallows = |(other, _): &(Range<usize>, String)| {
-                other.is_empty() && lines.start < other.start && other.start < lines.end
-            };
-            let spared = self.replacements.iter().any(swallows);
-            let bytes = if spared { removal } else { lines };
-            self.replacements.push((bytes, String::new()));
-        }
-        // At one position insertions come first, then the widest change, which hides the rest.
-        self.replacements.sort_by_key(|(bytes, _)| {
-            (bytes.start, !bytes.is_empty(), std::cmp::Reverse(bytes.end))
-        });
-
-        let mut result = String::new();
-        let mut done = 0;
-        for (bytes, replacement) in &self.replacements {
-            if bytes.start >= done {
-                result.push_str(&text[done..bytes.start]);
-                result.push_str(replacement);
-                done = bytes.end;
-            }
-        }
-        result + &text[done..]
-    }
+    result + &text[done..]
 }
 
 /// Joins the removals that overlap or have only blanks between them.

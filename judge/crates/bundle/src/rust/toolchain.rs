@@ -1,18 +1,25 @@
 //! Asks cargo about a package, and compiles a bundle with bare rustc.
 
+use serde_json::Value;
 use std::ffi::OsString;
-use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
 use judge_model::text::{escape_lines, shown};
-use judge_model::{Error, FileContext, Program, Result};
+use judge_model::{Error, Program, Result};
 use judge_process::{Budget, BuildFailure, Cancel, Ending, Execution, Launcher, Run, locate};
 
+const MSRV_LINT: &str = "clippy::incompatible_msrv";
 const TIME_LIMIT: Duration = Duration::from_secs(900);
 
 /// What a compiler makes of a text: a program, or its complaint.
 pub type Compiled<T> = Result<T, String>;
+
+/// A use of something that `std` gained in the version `since`.
+pub struct NewerItem {
+    pub line: String,
+    pub since: String,
+}
 
 pub struct Toolchain(Launcher);
 
@@ -39,16 +46,42 @@ impl Toolchain {
         host.map(str::to_owned).ok_or_else(|| Error::new(format!("rustc {}", run.failure())))
     }
 
-    /// Compiles `text`, alone in the folder `scratch`, with the rustc of the package at `folder`.
+    /// What Clippy, if it is installed, finds in `scratch/main.rs` that Rust `version` lacks.
+    pub fn newer_than(
+        &mut self,
+        version: &str,
+        flags: &[OsString],
+        scratch: &Path,
+        folder: &Path,
+    ) -> Vec<NewerItem> {
+        let Some(clippy) = locate("clippy-driver") else { return Vec::new() };
+        let execution = Execution::new(&Program::new(clippy), Budget::build(TIME_LIMIT))
+            .args(flags)
+            .args([scratch.join("main.rs"), "--out-dir".into(), scratch.join("clippy")])
+            .args(["--emit=metadata", "--error-format=json", "--cap-lints=allow"])
+            .args(["-Aclippy::all", "--force-warn", MSRV_LINT])
+            // Not the user's own settings, whose version would win.
+            .env("CLIPPY_CONF_DIR", scratch)
+            .env("CARGO_PKG_RUST_VERSION", version)
+            .in_folder(folder);
+        let said = self.0.capture(&execution).map(|(run, _)| run.stderr.text()).unwrap_or_default();
+        let item = |line: &str| {
+            let it: Value = serde_json::from_str(line).ok()?;
+            let line = it["spans"][0]["text"][0]["text"].as_str()?.trim().to_owned();
+            let since = it["message"].as_str()?.rsplit('`').nth(1)?.to_owned();
+            (it["code"]["code"] == MSRV_LINT).then_some(NewerItem { line, since })
+        };
+        said.lines().filter_map(item).collect()
+    }
+
+    /// Compiles `main.rs`, alone in the folder `scratch`, with the rustc of the package at `folder`.
     pub fn compile(
         &mut self,
-        text: &str,
         flags: &[OsString],
         scratch: &Path,
         folder: &Path,
     ) -> Result<Compiled<Program>> {
         let (file, executable) = (scratch.join("main.rs"), scratch.join("main"));
-        fs::write(&file, text).on("write", &file)?;
         let mut short_paths = OsString::from("--remap-path-prefix=");
         short_paths.extend([scratch.as_os_str(), "=".as_ref()]);
         let files = [file.into(), "-o".into(), executable.clone().into(), short_paths];

@@ -1,8 +1,9 @@
 //! The changes that let code written for one edition compile in another.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
-use judge_model::RustEdition;
+use judge_model::{Result, RustEdition};
 
 use super::edit::Edits;
 use super::macros;
@@ -16,20 +17,39 @@ const PRELUDE_2021: [(&str, &str, &str); 3] = [
     ("iter", "FromIterator", "from_iter"),
 ];
 
-/// Rewrites `source` from edition `from` to edition `to`. `crates` are those that it may use.
-pub fn convert(source: &Source, from: RustEdition, to: RustEdition, crates: &[&str]) -> String {
-    let outline = Outline::of(source);
-    let mut edits = Edits::new(source);
-    if from < RustEdition::E2024 && to == RustEdition::E2024 {
-        admit_to_2024(source, &outline, &mut edits);
+/// Rewrites `text`, whose parts are written for the editions `from`, for edition `to`. `crates` are
+/// those that it may use.
+pub fn convert(
+    text: String,
+    from: &RangeInclusive<RustEdition>,
+    to: RustEdition,
+    crates: &[&str],
+) -> Result<String> {
+    // Parsing takes as long as all the rest, and most texts need no change.
+    let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
+    let admits = *from.start() < RustEdition::E2024
+        && to == RustEdition::E2024
+        && has(&["gen", "static", "extern"]);
+    let imports = *from.end() >= RustEdition::E2021
+        && to < RustEdition::E2021
+        && PRELUDE_2021.iter().any(|(_, name, method)| has(&[name, method]));
+    let anchors = *from.end() > RustEdition::E2015 && to == RustEdition::E2015;
+    if !(admits || imports || anchors) {
+        return Ok(text);
     }
-    if from >= RustEdition::E2021 && to < RustEdition::E2021 {
-        import_prelude(source, &outline, &mut edits);
+    let source = Source::reparse(text)?;
+    let outline = Outline::of(&source);
+    let mut edits = Edits::new(&source);
+    if admits {
+        admit_to_2024(&source, &outline, &mut edits);
     }
-    if from > RustEdition::E2015 && to == RustEdition::E2015 {
-        anchor_imports(source, &outline, crates, &mut edits);
+    if imports {
+        import_prelude(&source, &outline, &mut edits);
     }
-    edits.apply()
+    if anchors {
+        anchor_imports(&source, &outline, crates, &mut edits);
+    }
+    Ok(edits.apply())
 }
 
 fn admit_to_2024(source: &Source, outline: &Outline, edits: &mut Edits) {

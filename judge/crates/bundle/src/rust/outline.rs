@@ -26,10 +26,16 @@ impl Module<'_> {
 
     /// Whether a `use` of the module brings in the name `wanted`.
     pub fn imports(&self, wanted: &str) -> bool {
-        self.items.iter().any(|item| match item {
-            Item::Use(item) => imports(item).iter().any(|import| import.binds(wanted)),
-            _ => false,
-        })
+        self.imported_as(wanted).next().is_some()
+    }
+
+    /// The imports of the module that bring in the name `wanted`.
+    pub fn imported_as(&self, wanted: &str) -> impl Iterator<Item = Import> {
+        let all = self.items.iter().flat_map(|item| match item {
+            Item::Use(item) => imports(item),
+            _ => Vec::new(),
+        });
+        all.filter(move |import| import.binds(wanted))
     }
 }
 
@@ -151,7 +157,8 @@ pub fn remove_imports(item: &ItemUse, unwanted: &[Range<usize>], edits: &mut Edi
     }
 }
 
-fn tree_without(tree: &UseTree, unwanted: &[Range<usize>]) -> Option<String> {
+/// The text of `tree` without the leaves whose bytes are in `unwanted`, if any is left.
+pub fn tree_without(tree: &UseTree, unwanted: &[Range<usize>]) -> Option<String> {
     Some(match tree {
         UseTree::Path(step) => format!("{}::{}", step.ident, tree_without(&step.tree, unwanted)?),
         UseTree::Group(group) => {

@@ -5,15 +5,17 @@ use std::collections::HashSet;
 use syn::Item;
 
 use super::tree::{Id, Node, ROOT, Shape, Tree};
+use crate::rust::outline::find_attribute;
 
 /// Of imports or aliases that name each other. What lies beyond is unknown, and so is kept.
 pub const LONGEST_CHAIN: usize = 64;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Referent {
     Node(Id),
     /// Something in this module that a macro must have written.
     WrittenIn(Id),
+    Variant,
     /// Something of another crate, or something that cannot be told.
     Unknown,
 }
@@ -26,10 +28,6 @@ pub fn resolve(tree: &Tree, module: Id, path: &[String]) -> Vec<Referent> {
 /// What the import at node `id` may name.
 pub fn resolve_import(tree: &Tree, id: Id) -> Vec<Referent> {
     Resolver::new(tree).node(id)
-}
-
-pub fn is_glob(node: &Node) -> bool {
-    matches!(node.shape, Shape::Import(..)) && node.name.is_none()
 }
 
 struct Resolver<'a> {
@@ -55,6 +53,7 @@ impl<'a> Resolver<'a> {
                     _ => vec![Referent::Unknown],
                 });
             }
+            next.sort();
             next.dedup();
             targets = next;
         }
@@ -74,7 +73,7 @@ impl<'a> Resolver<'a> {
                 let found = self.lookup(from, name, from);
                 if !found.is_empty() {
                     found
-                } else if is_first || self.tree.children(from).any(|(_, it)| is_glob(it)) {
+                } else if is_first || self.tree.globs(from).next().is_some() {
                     vec![Referent::Unknown]
                 } else {
                     vec![Referent::WrittenIn(from)]
@@ -82,6 +81,7 @@ impl<'a> Resolver<'a> {
             }
             // A function or a macro may share its name with a module, but no path goes through it.
             (Shape::Item(Item::Fn(_) | Item::Macro(_)), _) => Vec::new(),
+            (Shape::Item(Item::Enum(_)), _) => vec![Referent::Variant],
             _ => vec![Referent::Unknown],
         }
     }
@@ -91,12 +91,18 @@ impl<'a> Resolver<'a> {
         let tree = self.tree;
         let sees_private = tree.nodes[module].bytes.start <= tree.nodes[viewer].bytes.start
             && tree.nodes[viewer].bytes.end <= tree.nodes[module].bytes.end;
-        let visible = || tree.children(module).filter(|(_, it)| sees_private || !it.is_private);
+        let is_visible = |(_, node): &(Id, &Node)| sees_private || !node.is_private;
+        let is_here = |(_, node): &(Id, &Node)| match node.shape {
+            Shape::Item(Item::Macro(it)) if find_attribute(&it.attrs, "macro_export").is_some() => {
+                module == ROOT
+            }
+            _ => node.parent == module,
+        };
 
-        let named = visible().filter(|(_, node)| node.name.as_deref() == Some(name));
+        let named = tree.named(name).filter(is_here).filter(is_visible);
         let mut found: Vec<_> = named.flat_map(|(id, _)| self.node(id)).collect();
         if found.is_empty() && self.searched.insert((module, name.to_owned())) {
-            for (glob, _) in visible().filter(|(_, node)| is_glob(node)) {
+            for (glob, _) in tree.globs(module).filter(is_visible) {
                 for target in self.node(glob) {
                     if let Referent::Node(inner) = target {
                         found.extend(self.lookup(inner, name, module));
