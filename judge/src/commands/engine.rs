@@ -1,19 +1,22 @@
 //! Starts the engine for a command.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
-use judge_engine::Context;
 use judge_engine::build::Builder;
-use judge_engine::plan::{Draft, Job, Request};
+use judge_engine::plan::{Draft, Job, Plan, Request};
 use judge_engine::pool::Pool;
+use judge_engine::{Context, rank};
 use judge_load::Workspace;
-use judge_model::{Event, Result};
+use judge_model::{Event, Report, Result};
 use judge_process::Cancel;
 
 use crate::report;
 
 pub struct Engine {
     pub builder: Builder,
+    /// Of the workspace, which keeps the history of scored runs.
+    pub root: Option<PathBuf>,
     pool: Pool,
     cancel: Cancel,
 }
@@ -33,7 +36,12 @@ impl Engine {
                 builder.crates_of.insert(workspace.problem_folder(id), binary.package.clone());
             }
         }
-        Ok(Self { builder, pool: Pool::new(workers)?, cancel: Cancel::default() })
+        Ok(Self {
+            builder,
+            root: workspace.map(|it| it.root.clone()),
+            pool: Pool::new(workers)?,
+            cancel: Cancel::default(),
+        })
     }
 
     pub fn stopped_by(self, cancel: Cancel) -> Self {
@@ -47,6 +55,14 @@ impl Engine {
 
     pub fn heard_by<'a>(&'a self, listener: &'a (dyn Fn(Event) + Sync)) -> Context<'a> {
         Context { builder: &self.builder, pool: &self.pool, cancel: &self.cancel, listener }
+    }
+
+    /// Judges `plan`, and adds its scored runs to the history.
+    pub fn run(&self, plan: &Plan, context: Context) -> Result<Report> {
+        let mut warnings = Vec::new();
+        let report = rank::run_and_record(plan, self.root.as_deref(), context, &mut warnings);
+        warnings.iter().for_each(|warning| report::warn(warning));
+        report
     }
 
     /// For a command that adds cases. It drops the warnings about the cases that exist.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use judge_engine::tools::GivenTools;
 use judge_load::{FloatTolerance, Settings, Size, TimeLimit};
-use judge_model::{FileName, Mode, Protocol};
+use judge_model::{FileName, Mode, Objective, Protocol};
 
 /// A flag's values, each with its name and its help.
 type Values<T> = &'static [(T, &'static str, Option<&'static str>)];
@@ -16,8 +16,13 @@ const MODES: Values<Mode> = &[
     (Mode::Lines, "lines", Some("Ignore whitespace at the ends of lines and of the output")),
     (Mode::Tokens, "tokens", Some("Ignore all whitespace")),
 ];
-const PROTOCOLS: Values<Protocol> =
-    &[(Protocol::Testlib, "testlib", None), (Protocol::Kattis, "kattis", None)];
+const PROTOCOLS: Values<Protocol> = &[
+    (Protocol::Testlib, "testlib", None),
+    (Protocol::Kattis, "kattis", None),
+    (Protocol::Ahc, "ahc", None),
+];
+const OBJECTIVES: Values<Objective> =
+    &[(Objective::Max, "max", None), (Objective::Min, "min", None)];
 
 fn one_of<T: Copy + Send + Sync>(values: Values<T>) -> impl TypedValueParser<Value = T> {
     let names = values.iter().map(|(_, name, help)| PossibleValue::new(name).help(*help));
@@ -61,6 +66,9 @@ pub struct SettingFlags {
     /// How the checker and interactor are called [default: testlib]
     #[arg(long, value_parser = one_of(PROTOCOLS))]
     pub protocol: Option<Protocol>,
+    /// Accept every valid output, with a score that should be high or low
+    #[arg(long, value_parser = one_of(OBJECTIVES))]
+    pub objective: Option<Objective>,
     /// How often a Kattis checker or interactor may have the solution run on one case [default: 1]
     #[arg(long, value_name = "N")]
     pub passes: Option<NonZeroU32>,
@@ -80,6 +88,7 @@ impl SettingFlags {
             checker: self.checker.clone(),
             interactor: self.interactor.clone(),
             protocol: self.protocol,
+            objective: self.objective,
             passes: self.passes,
             ..Settings::default()
         }

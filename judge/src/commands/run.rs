@@ -3,7 +3,6 @@
 use std::num::NonZeroUsize;
 
 use judge_engine::build::Profile;
-use judge_engine::judge;
 use judge_engine::plan::{Draft, Options, Reuse};
 use judge_load::Workspace;
 use judge_model::{Result, Status};
@@ -68,6 +67,7 @@ impl Args {
             repeat: self.repeat.map_or(1, usize::from),
             reuse: if self.changed { Reuse::Verdicts } else { Reuse::None },
             verbose: self.verbose,
+            in_turns: false,
         };
         let selection = self.selection.resolved(workspace)?;
         let mut draft = engine.draft(&selection.request(workspace, options)?)?;
@@ -88,6 +88,6 @@ pub fn main(Command { args, split }: &Command) -> Result<Status> {
     }
     let plan = split.take(draft, engine.context())?;
     let reporter = Reporter::new(args.format).verbose(args.verbose);
-    let report = judge::run(&plan, engine.heard_by(&|event| reporter.hear(event)))?;
+    let report = engine.run(&plan, engine.heard_by(&|event| reporter.hear(event)))?;
     reporter.finish(&report)
 }

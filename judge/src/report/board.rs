@@ -94,6 +94,10 @@ impl Board {
         card.text += &captured(|| card.reporter.as_ref().map(|it| it.hear(event))).1;
     }
 
+    pub fn add(&mut self, id: &str, said: &str) {
+        self.cards.get_mut(id).into_iter().for_each(|card| card.text += said);
+    }
+
     pub fn finish(&mut self, id: &str, outcome: &Result<Report, Error>) {
         let Some(card) = self.cards.get_mut(id) else { return };
         let finish = || match outcome {

@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 
 use anstyle::Style;
 use judge_model::text::escape;
-use judge_model::{Group, Score, Subject};
+use judge_model::{Group, Score, Subject, Totals, count};
 
 use super::console::{BOLD, DIM, GREEN, RED, YELLOW, paint, unpainted};
 use super::failure::INDENT;
@@ -58,11 +58,50 @@ fn list<'a>(root: &Group, score: &'a Score, depth: usize, rows: &mut Vec<ScoreRo
 }
 
 pub fn describe(subject: &Subject) -> String {
-    table(&rows(subject), INDENT)
+    table(&rows(subject), INDENT) + &totals(subject, INDENT)
 }
 
 pub fn lines(subject: &Subject) -> Vec<String> {
-    unpainted(&table(&rows(subject), "")).lines().map(str::to_owned).collect()
+    unpainted(&(table(&rows(subject), "") + &totals(subject, "")))
+        .lines()
+        .map(str::to_owned)
+        .collect()
+}
+
+/// What the scores come to under an objective.
+fn totals(subject: &Subject, indent: &str) -> String {
+    let Some(Totals { cases, total, mean, relative, improved, outputs }) = &subject.totals else {
+        return String::new();
+    };
+    let mut text = format!("{indent}total {}", paint(BOLD, total));
+    if *cases < subject.cases {
+        _ = write!(text, " on the {} that passed", count(*cases, "case"));
+    }
+    _ = write!(text, ", mean {}", paint(BOLD, figure(*mean)));
+    if let Some(relative) = relative {
+        _ = write!(text, ", {} of the best ever", paint(BOLD, percent(*relative)));
+    }
+    if let Some(improved @ 1..) = improved {
+        _ = write!(text, ", {}", paint(GREEN, count(*improved, "new best")));
+    }
+    if let Some(folder) = outputs {
+        _ = write!(text, "\n{indent}{}", paint(DIM, format_args!("outputs: {folder}/")));
+    }
+    text + "\n"
+}
+
+/// A mean, with no more digits than it has.
+pub fn figure(number: f64) -> String {
+    match number.abs() {
+        0.0 | 1.0..1e15 => format!("{number:.2}"),
+        1e-3..1.0 => format!("{number:.6}"),
+        _ => format!("{number:.6e}"),
+    }
+}
+
+/// A relative score. Only the best reads as 100%.
+pub fn percent(share: f64) -> String {
+    format!("{:.2}%", if share < 1.0 { share.min(0.9999) } else { share } * 100.0)
 }
 
 fn table(rows: &[ScoreRow], indent: &str) -> String {

@@ -20,6 +20,7 @@ mod generate;
 mod import;
 mod languages;
 mod named_files;
+mod objective;
 mod own_language;
 mod packages;
 mod passes;

@@ -10,6 +10,7 @@ pub mod judge;
 mod named_files;
 pub mod plan;
 pub mod pool;
+pub mod rank;
 mod score;
 pub mod shard;
 pub mod stress;

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use judge_model::text::shown;
 use judge_model::{
-    Bytes, Error, FileName, Mode, Problem, Protocol, Result, Source, Tolerance, parse_time,
-    parse_tolerance,
+    Bytes, Error, FileName, Mode, Objective, Problem, Protocol, Result, Source, Tolerance,
+    parse_time, parse_tolerance,
 };
 use serde::{Deserialize, Deserializer};
 
@@ -37,6 +37,7 @@ pub struct Settings {
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
     pub protocol: Option<Protocol>,
+    pub objective: Option<Objective>,
     pub passes: Option<NonZeroU32>,
     /// Not part of `apply`, since they are matched against the cases.
     #[serde(default)]
@@ -49,6 +50,7 @@ impl Settings {
         problem.title = self.title.clone().or(problem.title.take());
         problem.url = self.url.clone().or(problem.url.take());
         problem.online_judge = self.online_judge.clone().or(problem.online_judge.take());
+        problem.objective = self.objective.or(problem.objective);
         problem.timing.derived &= self.time_limit.is_none();
         let limits = &mut problem.limits;
         limits.time = self.time_limit.map_or(limits.time, |limit| limit.0);
@@ -106,6 +108,7 @@ impl Settings {
             ("--compare", self.compare.map(|mode| name(&mode))),
             ("--float-tolerance", self.float_tolerance.map(|error| format!("{:e}", error.0))),
             ("--protocol", self.protocol.map(|protocol| name(&protocol))),
+            ("--objective", self.objective.map(|objective| name(&objective))),
             ("--passes", self.passes.map(|passes| passes.to_string())),
         ];
         let paths = [("--checker", &self.checker), ("--interactor", &self.interactor)];

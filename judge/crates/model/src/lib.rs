@@ -9,6 +9,7 @@ pub mod ini;
 mod inputs;
 mod named_files;
 pub mod names;
+mod objective;
 mod online_judge;
 mod outcome;
 mod package;
@@ -16,6 +17,7 @@ mod problem;
 mod program;
 mod report;
 mod score;
+mod score_value;
 mod shard;
 mod stress;
 pub mod text;
@@ -28,6 +30,7 @@ pub use expectation::{ExpectedScore, Rule, Scope, Submission, Timing, TimingRole
 pub use group::{Acceptance, Aggregation, Group, Member, ScorePolicy};
 pub use inputs::{Input, Inputs};
 pub use named_files::{FileName, NamedFiles};
+pub use objective::{Objective, Totals};
 pub use online_judge::{OnlineJudge, OnlineJudgeSettings, Route, RustEdition};
 pub use outcome::{
     CaseResult, Details, DiffLine, Difference, Panic, Reason, Side, Spread, Status, Subject,
@@ -41,6 +44,7 @@ pub use problem::{
 pub use program::{Argument, Files, Language, Libraries, Program, Sanitizers, Solution, Source};
 pub use report::{Report, Summary};
 pub use score::{CaseScore, Points, Score, falls_short, rounded};
+pub use score_value::ScoreValue;
 pub use shard::{Fingerprint, Part, Place, Shard, ShardCounts};
 pub use stress::{Search, Shrinking, Shrunk, Trial};
 pub use units::{Bytes, Time, count, millis, parse_time, parse_tolerance, parsed};

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::units::{kib, millis};
-use super::{Bytes, CaseScore, Group, Score};
+use super::{Bytes, CaseScore, Group, Objective, Score, ScoreValue, Totals};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Verdict {
@@ -78,6 +78,11 @@ pub struct Subject {
     pub groups: Option<Group>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<Score>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub objective: Option<Objective>,
+    /// What its scores come to, under an objective.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub totals: Option<Totals>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -243,6 +248,14 @@ impl CaseResult {
 
     pub fn passed(&self) -> bool {
         self.verdict == Verdict::Accepted
+    }
+
+    /// The score of a pass, under an objective.
+    pub fn value(&self) -> Option<&ScoreValue> {
+        match &self.score {
+            Some(CaseScore::Value(value)) if self.passed() => Some(value),
+            _ => None,
+        }
     }
 
     /// The verdict, and the first line of the message if there is one.

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::{Bytes, Group, NamedFiles, Recipe, Solution, Source, Submission, Terms, Timing};
+use super::{
+    Bytes, Group, NamedFiles, Objective, Recipe, Solution, Source, Submission, Terms, Timing,
+};
 
 #[derive(Debug, Clone, Default)]
 pub struct Problem {
@@ -28,6 +30,8 @@ pub struct Problem {
     pub reference: Option<Source>,
     /// The root of the groups, if the problem has scores.
     pub scoring: Option<Group>,
+    /// Set if a valid output is AC, with a score that has no bound.
+    pub objective: Option<Objective>,
     pub timing: Timing,
     pub probes: Vec<Probe>,
     /// What `verify` cannot check, such as a validator in a language that we cannot run. Each is a
@@ -172,6 +176,8 @@ pub enum Protocol {
     #[default]
     Testlib,
     Kattis,
+    /// AtCoder Heuristic Contest: the checker is its scorer, and the interactor its tester.
+    Ahc,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Hash)]

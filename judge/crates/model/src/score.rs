@@ -4,21 +4,24 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Group, Member};
+use super::{Group, Member, ScoreValue};
 
 /// What a checker gave a case.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CaseScore {
     Points(f64),
     /// From 0 to 1, of what the case is worth.
     Share(f64),
+    /// As the checker wrote it. Only a problem with an objective keeps it so.
+    Value(ScoreValue),
 }
 
 impl CaseScore {
-    pub fn of(self, worth: f64) -> f64 {
+    pub fn of(&self, worth: f64) -> f64 {
         match self {
-            Self::Points(points) => points,
+            Self::Points(points) => *points,
+            Self::Value(value) => value.to_f64(),
             Self::Share(share) => share * worth,
         }
     }

@@ -124,7 +124,7 @@ pub struct Stderr {
 impl Stderr {
     const KEPT: usize = 16 << 10;
 
-    pub(crate) fn push(&mut self, bytes: &[u8]) {
+    pub fn push(&mut self, bytes: &[u8]) {
         self.size.0 += bytes.len() as u64;
         let (head, tail) = bytes.split_at(bytes.len().min(Self::KEPT - self.head.len()));
         self.head.extend_from_slice(head);

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::thread;
 use std::time::Duration;
 
+use judge_engine::Context;
 use judge_engine::plan::{Job, Plan};
-use judge_engine::{Context, judge};
 use judge_load::Workspace;
 use judge_model::text::shown;
 use judge_model::{Error, Event, Report, Result, Status};
@@ -176,21 +176,24 @@ fn take_all(inbox: &mut Inbox) -> Result<()> {
 fn judge(args: &Args, plan: &Plan, engine: &Engine, cancel: &Cancel) -> Result<Report> {
     let reporter = Reporter::new(args.format).verbose(args.verbose);
     let listener = &|event| {
-        if !cancel.is_set() {
+        if !cancel.is_set() && !matches!(event, Event::Planned { .. }) {
             reporter.hear(event);
         }
     };
     let context = Context { cancel, ..engine.heard_by(listener) };
     let subjects = |jobs: &[Job]| Vec::from_iter(jobs.iter().flat_map(Job::subjects));
-    listener(Event::Planned { solutions: subjects(&plan.jobs) });
+    reporter.hear(Event::Planned { solutions: subjects(&plan.jobs) });
+    let run = |jobs: &[Job]| {
+        engine.run(&Plan { jobs: jobs.to_vec(), options: plan.options, shard: None }, context)
+    };
 
     // The first problem goes alone, because cargo holds every slot until it has built them all.
     let (first, others) = plan.jobs.split_at(1);
-    let first = judge::run_jobs(first, plan.options, context)?;
+    let first = run(first)?;
     let has_failed = plan.options.fail_fast && first.summary.failed > 0;
     let others = match others.is_empty() || has_failed || cancel.is_set() {
         true => Report::new(subjects(others), Vec::new(), false),
-        false => judge::run_jobs(others, plan.options, context)?,
+        false => run(others)?,
     };
     let report = Report::new(
         [first.solutions, others.solutions].concat(),

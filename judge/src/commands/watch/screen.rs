@@ -195,6 +195,7 @@ impl Screen {
                     self.saves.cover_programs(&planned.0, &planned.1)?;
                     _ = (!self.skips(&id)).then(|| go.send(()));
                 }
+                News::Warned(said) => self.board.add(&id, &said),
                 News::Event(event) => self.board.hear(&id, event),
                 News::Ended(outcome) => {
                     match outcome.transpose().filter(|it| it.is_ok() || !self.skips(&id)) {

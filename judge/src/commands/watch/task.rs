@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
-use judge_engine::judge;
 use judge_engine::plan::Plan;
 use judge_engine::watch::Waker;
 use judge_load::Workspace;
@@ -29,6 +28,8 @@ pub enum News {
     /// Nothing is built until the sender says so.
     Planned(Arc<(Plan, Engine)>, Sender<()>),
     Event(Event),
+    /// What was printed after the run, about its history.
+    Warned(String),
     /// No report, if it was not to be built.
     Ended(Result<Option<Report>>),
 }
@@ -87,6 +88,11 @@ fn work(
     let (planned, (go, reply)) = (planned?, mpsc::channel());
     tell(News::Planned(Arc::clone(&planned), go));
     let (plan, engine) = &*planned;
-    let run = |()| judge::run(plan, engine.heard_by(&|event| tell(News::Event(event))));
+    let listener = &|event| tell(News::Event(event));
+    let run = |()| {
+        let (report, said) = report::captured(|| engine.run(plan, engine.heard_by(listener)));
+        tell(News::Warned(said));
+        report
+    };
     reply.recv().ok().map(run).transpose()
 }

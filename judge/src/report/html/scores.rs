@@ -6,6 +6,11 @@ use super::row::{SolutionRow, colour};
 use crate::report::{markup, scores};
 
 pub fn write(page: &mut String, rows: &[SolutionRow]) {
+    for row in rows.iter().filter(|row| row.subject.totals.is_some()) {
+        let [name, totals] =
+            [&row.subject.solution, &scores::lines(row.subject)[0]].map(|it| markup::line(it));
+        _ = writeln!(page, "<p>{name}: {totals}</p>");
+    }
     let scored = rows.iter().map(|row| (row, scores::rows(row.subject)));
     let scored: Vec<_> = scored.filter(|(_, groups)| !groups.is_empty()).collect();
     let Some((_, groups)) = scored.first() else { return };

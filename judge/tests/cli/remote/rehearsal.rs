@@ -182,3 +182,16 @@ fn much_on_stderr_is_a_warning() {
     user.write("echo.c", noisy(2048));
     user.send(&[]).exits(0).says("KiB to stderr");
 }
+
+#[test]
+fn a_valid_output_with_any_score_may_be_sent() {
+    let user = Contestant::at(ATCODER);
+    let settings = format!("url = '{ATCODER}'\nobjective = 'min'\nprotocol = 'ahc'\n");
+    user.write("problems/echo/problem.toml", settings).write("a.c", ECHO);
+    user.script(
+        "problems/echo/checker",
+        "grep -q garbage \"$2\" && s=0; echo Score = ${s-31415926535}",
+    );
+    user.submit(&["--solution", "a.c"]).exits(0).says("total 31415926535");
+    assert_eq!(user.clipboard().unwrap(), ECHO);
+}

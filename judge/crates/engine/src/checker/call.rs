@@ -72,6 +72,7 @@ impl Call<'_> {
             Protocol::Testlib => {
                 execution.args(self.args).args([self.input, self.output, self.answer])
             }
+            Protocol::Ahc => execution.args(self.args).args([self.input, self.output]),
             // The folder's name must end in a separator.
             Protocol::Kattis => {
                 execution.args([self.input, self.answer, &self.feedback.join("")]).args(self.args)
@@ -91,7 +92,13 @@ impl Call<'_> {
         }
         let mut stdout = Vec::new();
         let run = launcher.stream(&execution, &mut |bytes| {
-            stdout.extend(bytes.iter().take(4096 - stdout.len()));
+            if self.protocol == Protocol::Ahc {
+                // The score comes last.
+                stdout.extend_from_slice(bytes);
+                stdout.drain(..stdout.len().saturating_sub(1 << 16));
+            } else {
+                stdout.extend(bytes.iter().take(4096 - stdout.len()));
+            }
             Ok(())
         })?;
         Ok((run, stdout))
@@ -102,6 +109,9 @@ impl Call<'_> {
         let Ending::Exited(status) = run.ending else { return Err(failed()) };
         if accepts(self.protocol, run.ending) && crashed(run) {
             return Err(failed().help("that status accepts, but a part of it has failed"));
+        }
+        if self.protocol == Protocol::Ahc {
+            return if status == 0 { ahc_ruling(role, run, stdout) } else { Err(failed()) };
         }
         let message = self.message(run, stdout);
         let given = match (self.protocol, status) {
@@ -132,6 +142,10 @@ impl Call<'_> {
             )),
             (Protocol::Testlib, 42 | 43) => {
                 Err(failed().help("42 and 43 belong to the Kattis convention; set `protocol = \"kattis\"`"))
+            }
+            (Protocol::Testlib, 0) if is_from_ahc(run, stdout) => {
+                Err(Error::new(format!("the {role} exited with status 0, which accepts, but printed `{message}`"))
+                    .help("for a scorer that prints `Score = N`, set `protocol = \"ahc\"` and `objective`"))
             }
             (Protocol::Testlib, 0) if prints_a_rejection(run, stdout) => {
                 let said = if run.stderr.size.0 > 0 { text::clip(stdout.trim_ascii(), 40) + " " + &message } else { message };
@@ -169,6 +183,26 @@ impl Call<'_> {
         let path = self.feedback.join("nextpass.in");
         (self.protocol == Protocol::Kattis && path.exists()).then_some(path)
     }
+}
+
+/// AtCoder's tools exit 0 whatever they find, and give an invalid output the score 0.
+fn ahc_ruling(role: Role, run: &Run, stdout: &[u8]) -> Result<Ruling> {
+    let said = run.stderr.text() + "\n" + &String::from_utf8_lossy(stdout);
+    Ok(match score::of_ahc(role, &said)? {
+        (score, message) if score.to_f64() != 0.0 => {
+            Ruling::Scored(CaseScore::Value(score), message)
+        }
+        (_, message) if message.is_empty() => {
+            Ruling::Rejected("Score = 0, which marks an invalid output".to_owned())
+        }
+        (_, message) => Ruling::Rejected(message),
+    })
+}
+
+/// How one of AtCoder's tools refuses an output, or testlib's three arguments.
+fn is_from_ahc(run: &Run, stdout: &[u8]) -> bool {
+    let refuses = |line: &str| score::of_ahc_line(line) == Some("0") || line.starts_with("Usage: ");
+    run.stderr.text().lines().chain(String::from_utf8_lossy(stdout).lines()).any(refuses)
 }
 
 /// Runtimes exit 1 or 2 on an uncaught error, which would read as a rejection. After one in a

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use judge_check::number;
-use judge_model::{CaseScore, Error, FileContext, Result, text};
+use judge_model::{CaseScore, Error, FileContext, Result, ScoreValue, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -27,12 +27,14 @@ pub fn of_kattis(role: Role, feedback: &Path) -> Result<Option<CaseScore>> {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
             bytes => bytes.on("read", &path)?,
         };
-        number::parse(bytes.trim_ascii()).map(Some).ok_or_else(|| {
-            let written = text::clip(bytes.trim_ascii(), 40);
-            Error::new(format!("the {role} wrote `{written}` to {name}, which is not a number"))
-        })
+        str::from_utf8(bytes.trim_ascii()).ok().and_then(ScoreValue::parse).map(Some).ok_or_else(
+            || {
+                let written = text::clip(bytes.trim_ascii(), 40);
+                Error::new(format!("the {role} wrote `{written}` to {name}, which is not a number"))
+            },
+        )
     };
-    match (read("score.txt")?, read("score_multiplier.txt")?) {
+    match (read("score.txt")?, read("score_multiplier.txt")?.map(|it| it.to_f64())) {
         (Some(_), Some(_)) => {
             Err(Error::new(format!("the {role} wrote both score.txt and score_multiplier.txt"))
                 .help("write only one of them"))
@@ -41,7 +43,7 @@ pub fn of_kattis(role: Role, feedback: &Path) -> Result<Option<CaseScore>> {
             Err(Error::new(format!("the {role} wrote {share} to score_multiplier.txt"))
                 .help("a multiplier is from 0 to 1"))
         }
-        (points, share) => Ok(points.map(CaseScore::Points).or(share.map(CaseScore::Share))),
+        (points, share) => Ok(points.map(CaseScore::Value).or(share.map(CaseScore::Share))),
     }
 }
 
@@ -66,9 +68,33 @@ pub fn of_testlib(role: Role, status: i32, said: &str) -> Result<Option<CaseScor
     if status != 7 {
         return Ok(None);
     }
-    let points = after("points ").find_map(number).ok_or_else(|| {
+    let value = |rest: &str| ScoreValue::parse(rest.split([' ', ')']).next()?);
+    let points = after("points ").find_map(value).ok_or_else(|| {
         Error::new(format!("the {role} exited with status 7, but gave no points"))
             .help("it must print `points X` on stderr, as testlib's `quitp` does")
     })?;
-    Ok(Some(CaseScore::Points(points)))
+    Ok(Some(CaseScore::Value(points)))
+}
+
+/// What follows `Score =` on a line of AtCoder's tools.
+pub fn of_ahc_line(line: &str) -> Option<&str> {
+    Some(line.trim().strip_prefix("Score")?.trim_start().strip_prefix('=')?.trim_start())
+}
+
+/// From the last line `Score = N`, with the other lines, which say why a score is 0.
+pub fn of_ahc(role: Role, said: &str) -> Result<(ScoreValue, String)> {
+    let others = said.lines().filter(|it| of_ahc_line(it).is_none() && !it.trim().is_empty());
+    let others = others.take(3).map(|line| text::clip(line.as_bytes(), 3 * text::WIDTH));
+    let message = Vec::from_iter(others).join(" | ");
+    let Some(written) = said.lines().rev().find_map(of_ahc_line) else {
+        let only = if message.is_empty() { message } else { format!(", only: {message}") };
+        return Err(Error::new(format!("the {role} printed no line `Score = N`{only}")).help(
+            "under `protocol = \"ahc\"`, `checker` is the contest's vis and `interactor` its tester",
+        ));
+    };
+    let score = ScoreValue::parse(written).ok_or_else(|| {
+        Error::new(format!("the {role} printed `Score = {}`", text::clip(written.as_bytes(), 40)))
+            .help("a score is a decimal number below 10^300")
+    })?;
+    Ok((score, message))
 }

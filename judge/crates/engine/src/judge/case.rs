@@ -13,7 +13,7 @@ use judge_model::{
 use judge_process::{Cancel, Ending, Execution, Party, Run};
 
 use super::setup::{Setup, Solver};
-use super::{file_hints, reasons, trace, verdict};
+use super::{file_hints, reasons, tester, trace, verdict};
 use crate::checker::{Call, Role, Ruling};
 use crate::named_files;
 use crate::pool::{Lent, Pool};
@@ -143,6 +143,7 @@ impl<'a> Worker<'a> {
             let pass =
                 Pass { setup, case, input: &input, answer: answer.as_ref(), call, output_limit };
             let seen = match &setup.interactor {
+                Some(tester) if judging.protocol == Protocol::Ahc => self.test(&pass, tester)?,
                 Some(interactor) => self.interact(&pass, interactor)?,
                 None => self.run(&pass)?,
             };
@@ -171,7 +172,7 @@ impl<'a> Worker<'a> {
                         "the {role} rejected the output, but wrote nextpass.in"
                     )));
                 }
-                _ => return Ok((setup.worths.settle(result, judging.protocol)?, basis)),
+                _ => return Ok((setup.worths.settle(result, setup.problem)?, basis)),
             }
             (source, earlier) = (&next_input, Some(result));
         }
@@ -243,7 +244,9 @@ impl<'a> Worker<'a> {
 
     fn check(&mut self, pass: &Pass, seen: &mut Seen) -> Result<()> {
         // The checker of several passes keeps state, so it cannot be asked twice.
-        let answerless = pass.case.answer.is_none() && pass.setup.problem.judging.passes == 1;
+        let answerless = pass.case.answer.is_none()
+            && pass.setup.problem.judging.passes == 1
+            && pass.call.protocol != Protocol::Ahc;
         for checker in &pass.setup.checkers {
             let ruling = match answerless {
                 true => {
@@ -283,7 +286,9 @@ impl<'a> Worker<'a> {
         };
         let mut partner = self.pool.launcher(&self.launcher.cancel)?;
         // From 7 up, a testlib interactor's status goes with a score.
-        let scores = protocol == Protocol::Testlib && pass.setup.problem.scoring.is_some();
+        let problem = pass.setup.problem;
+        let scores = protocol == Protocol::Testlib
+            && (problem.scoring.is_some() || problem.objective.is_some());
         let accepts = |ending| {
             crate::checker::accepts(protocol, ending)
                 || (scores && matches!(ending, Ending::Exited(7..)))
@@ -300,6 +305,28 @@ impl<'a> Worker<'a> {
             return Ok(seen);
         }
         self.rule(pass, seen, &dialogue.interactor, dialogue.first == Party::Interactor)
+    }
+
+    fn test(&mut self, pass: &Pass, tester: &Program) -> Result<Seen> {
+        let solution = match &pass.setup.solver {
+            Solver::Program(solution) => pass.execution(solution),
+            Solver::File(file) => tester::replay(file, &pass.call),
+        };
+        let tested = tester::run(&mut self.launcher, tester, solution, &pass.call)?;
+        let mut seen = Seen::new(tested.solution);
+        if pass.fault(&seen.run).is_some() {
+            let said = tested.tester.stderr.lines(1, 1).into_iter().next();
+            seen.hints.extend(said.map(|said| format!("the interactor says: {said}")));
+            return Ok(seen);
+        }
+        match pass.call.ruling(Role::Interactor, &tested.tester, &[])? {
+            Ruling::Rejected(message) => seen.ruling = Some(rejection(Role::Interactor, &message)),
+            scored => {
+                seen.ruling = Some(scored);
+                self.check(pass, &mut seen)?;
+            }
+        }
+        Ok(seen)
     }
 
     /// Adds the ruling of an interactor, which may have ended `first`.
@@ -413,8 +440,8 @@ impl Pass<'_> {
             seen.ruling.as_ref(),
             seen.rejected_first,
         );
-        let score = match seen.ruling {
-            Some(Ruling::Scored(given, _)) => Some(given),
+        let score = match &seen.ruling {
+            Some(Ruling::Scored(given, _)) => Some(given.clone()),
             _ => None,
         };
         let imprecise = seen.tolerance.map(|tolerance| Reason::Imprecise { tolerance });

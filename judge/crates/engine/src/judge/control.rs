@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use judge_model::{Case, CaseResult, FileContext, Limits, Reason, Result, Verdict};
 
 use super::case::{Basis, Worker};
+use super::outputs;
 use super::setup::{Setup, Solver};
 
 /// It starts with a word, which no number, and no answer of yes or no, can be read from.
@@ -17,8 +18,12 @@ impl Worker<'_> {
     /// An error is the judge's own trouble, or a cancellation. The caller holds a slot.
     pub fn judge(&mut self, setup: &Setup, case: &Case) -> Result<CaseResult> {
         let started = Instant::now();
+        let folder = setup.outputs.filter(|_| matches!(setup.solver, Solver::Program(_)));
+        let keeping = folder.map(|folder| (self.launcher.scratch().join("output"), folder));
+        keeping.iter().for_each(|(earlier, _)| _ = fs::remove_file(earlier));
         let judged = self.judge_once(setup, case);
         let (mut result, basis) = judged.inspect_err(|_| self.launcher.is_sound = false)?;
+        keeping.iter().for_each(|(output, folder)| outputs::keep(output, folder, &mut result));
         if !result.is_valid() || basis == Basis::Answer || matches!(setup.solver, Solver::File(_)) {
             return Ok(result);
         }
@@ -37,6 +42,12 @@ impl Worker<'_> {
                 "it also accepts a solution that says nothing, so it is no judge by itself",
             ),
             _ if self.can_reject(setup, case)? => return Ok(result),
+            // As a cost, it would be the best score of all.
+            _ if result.value().is_some_and(|score| score.to_f64() == 0.0) => (
+                Verdict::WrongAnswer,
+                "it scores 0, and garbage is not rejected either",
+                "if 0 can be a valid score, have invalid outputs rejected",
+            ),
             // A problem may mean that, so it is no failure.
             _ => {
                 let tool = if setup.interactor.is_some() { "interactor" } else { "checker" };

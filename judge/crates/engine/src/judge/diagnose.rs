@@ -52,7 +52,7 @@ fn closer_look(
     } else {
         Limits { time: limits.time * 3, ..limits }
     };
-    let setup = Setup { limits, solver, show_stderr: true, ..failure.setup.clone() };
+    let setup = Setup { limits, solver, show_stderr: true, outputs: None, ..failure.setup.clone() };
     let mut result = worker.judge(&setup, failure.case).ok().filter(CaseResult::is_diagnosable)?;
     if is_sanitized {
         return Some(format!("under sanitizers: {}", result.cause?));

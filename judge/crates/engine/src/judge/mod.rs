@@ -8,10 +8,12 @@ mod diagnose;
 mod exec;
 mod file_hints;
 mod history;
+mod outputs;
 mod reasons;
 mod schedule;
 mod setup;
 mod tally;
+mod tester;
 mod trace;
 mod verdict;
 

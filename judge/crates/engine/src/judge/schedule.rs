@@ -2,6 +2,7 @@
 //! what they find to the calling thread, which tells the listener.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Mutex, OnceLock};
@@ -33,6 +34,7 @@ pub fn run_jobs(jobs: &[Job], options: Options, context: Context) -> Result<Repo
         job.solutions.iter().map(move |it| Entry {
             job,
             solution: &it.solution,
+            outputs: it.outputs.as_deref(),
             ready: OnceLock::new(),
         })
     });
@@ -51,7 +53,8 @@ pub fn run_jobs(jobs: &[Job], options: Options, context: Context) -> Result<Repo
     let (subjects, mut results) = tally.finish();
 
     let mut failures = Vec::new();
-    for (Entry { job, solution, ready }, results) in scheduler.entries.iter().zip(&mut results) {
+    for (Entry { job, solution, ready, .. }, results) in scheduler.entries.iter().zip(&mut results)
+    {
         let Some(Ready { setup, history, .. }) = ready.get() else { continue };
         history.save(results.iter().map(|(result, key)| (result, key.clone())));
         if let Some((result, _)) = results.iter_mut().find(|(result, _)| result.is_diagnosable())
@@ -79,6 +82,7 @@ struct Scheduler<'a> {
 struct Entry<'a> {
     job: &'a Job,
     solution: &'a Solution,
+    outputs: Option<&'a Path>,
     ready: OnceLock<Ready<'a>>,
 }
 
@@ -123,7 +127,19 @@ impl<'a> Scheduler<'a> {
                     }
                 }
             });
+            if self.options.in_turns {
+                self.take_turns(scope, sender);
+            }
         });
+    }
+
+    /// Who goes first changes from case to case, in a sequence that never repeats itself.
+    fn take_turns<'s>(&'s self, scope: &rayon::ScopeFifo<'s>, sender: &'s Sender<News>) {
+        let (count, most) = (self.entries.len(), self.entries.iter().map(|it| it.job.cases.len()));
+        for at in 0..most.max().unwrap_or(0) {
+            let turns = (0..count).map(|turn| (turn + at.count_ones() as usize) % count);
+            turns.for_each(|index| self.spawn(scope, sender, index, [at]));
+        }
     }
 
     fn start<'s>(
@@ -133,10 +149,10 @@ impl<'a> Scheduler<'a> {
         index: usize,
         built: Vec<Built>,
     ) {
-        let Entry { job, solution, ready } = &self.entries[index];
+        let Entry { job, solution, outputs, ready } = &self.entries[index];
         let setup = match Setup::new(job, built, self.options) {
             _ if self.stop.is_set() => return,
-            Ok(setup) => setup,
+            Ok(setup) => Setup { outputs: *outputs, ..setup },
             Err(unbuilt) => return drop(sender.send(News::Built(index, Err(unbuilt)))),
         };
         _ = sender.send(News::Built(index, Ok(())));
@@ -148,7 +164,22 @@ impl<'a> Scheduler<'a> {
             true => (0..job.cases.len()).collect(),
             false => ready.history.order(&job.cases),
         };
-        for at in order {
+        if !self.options.in_turns {
+            self.spawn(scope, sender, index, order);
+        }
+    }
+
+    /// Queues these cases of an entry, if it was built.
+    fn spawn<'s>(
+        &'s self,
+        scope: &rayon::ScopeFifo<'s>,
+        sender: &'s Sender<News>,
+        index: usize,
+        order: impl IntoIterator<Item = usize>,
+    ) {
+        let Entry { job, ready, .. } = &self.entries[index];
+        let Some(ready) = ready.get() else { return };
+        for at in order.into_iter().filter(|&at| at < job.cases.len()) {
             scope.spawn_fifo(move |_| {
                 // A run that was cut short proves nothing.
                 if !self.stop.is_set()

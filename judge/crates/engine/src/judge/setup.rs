@@ -1,6 +1,6 @@
 //! The programs that judging a solution takes, before and after they are built.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -26,6 +26,8 @@ pub struct Setup<'a> {
     pub solver: Solver,
     pub checkers: Vec<Program>,
     pub interactor: Option<Program>,
+    /// The folder to keep the outputs in.
+    pub outputs: Option<&'a Path>,
     pub worths: Arc<Worths<'a>>,
     /// The checker or interactor has been seen to say no.
     pub can_reject: Arc<AtomicBool>,
@@ -127,6 +129,7 @@ impl<'a> Setup<'a> {
                 .map(|it| tool("checker", it))
                 .collect::<Result<_, _>>()?,
             interactor: judging.interactor.as_ref().map(|it| tool("interactor", it)).transpose()?,
+            outputs: None,
             worths: Arc::new(Worths::new(problem.scoring.as_ref())),
             can_reject: Arc::default(),
             show_dialogue: false,

@@ -1,6 +1,6 @@
 //! Collects what the workers find, and tells the listener.
 
-use judge_model::{CaseResult, Event, Subject, Verdict};
+use judge_model::{CaseResult, Event, Subject, Totals, Verdict};
 use judge_process::Cancel;
 
 use super::case::trouble;
@@ -99,6 +99,7 @@ impl<'a> Tally<'a> {
         super::reasons::advise_one_tolerance(keyed.iter_mut().map(|(result, _)| result));
         let results: Vec<CaseResult> = keyed.iter().map(|(result, _)| result.clone()).collect();
         let subject = &mut self.subjects[index];
+        subject.totals = Totals::of(results.iter().filter_map(CaseResult::value));
         subject.score = subject.groups.as_ref().map(|root| score(root, &results));
         (self.context.listener)(Event::Judged { subject: subject.clone(), results });
         self.reported.push(keyed);

@@ -1,5 +1,6 @@
 //! What is to run, with files, arguments, limits and comparison final.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use judge_model::{Case, Limits, Problem, Rule, Shard, Solution, Subject};
@@ -34,6 +35,8 @@ pub struct PlannedSolution {
     pub rules: Vec<Rule>,
     /// The command that runs it again, for the report.
     pub rerun: Option<String>,
+    /// The folder to keep its outputs in.
+    pub outputs: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, Copy, Hash)]
@@ -44,6 +47,8 @@ pub struct Options {
     pub diagnose: bool,
     pub repeat: usize,
     pub reuse: Reuse,
+    /// Build every solution first, and then run them all on one case before the next.
+    pub in_turns: bool,
     /// Keep the whole input, output and diff of a failure.
     pub verbose: bool,
 }
@@ -67,6 +72,7 @@ impl Default for Options {
             diagnose: true,
             repeat: 1,
             reuse: Reuse::None,
+            in_turns: false,
             verbose: false,
         }
     }
@@ -74,7 +80,7 @@ impl Default for Options {
 
 impl From<Solution> for PlannedSolution {
     fn from(solution: Solution) -> Self {
-        Self { solution, rules: Vec::new(), rerun: None }
+        Self { solution, rules: Vec::new(), rerun: None, outputs: None }
     }
 }
 
@@ -93,6 +99,7 @@ impl Job {
             time_limit: self.limits.time,
             memory_limit: self.limits.memory,
             rerun: planned.rerun.clone(),
+            objective: self.problem.objective,
             groups: self.problem.scoring.clone(),
             ..Subject::default()
         })

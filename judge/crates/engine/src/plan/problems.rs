@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use judge_load::{Cache, Package, Workspace};
-use judge_model::text::shown;
-use judge_model::{Error, Problem, Result, Warnings};
+use judge_model::text::{escape, shown};
+use judge_model::{Error, Problem, Protocol, Result, Warnings};
 
 use super::package;
 use super::request::{Problems, Request, Solutions};
@@ -23,6 +23,7 @@ pub fn load(request: &Request, builder: &Builder, warnings: &mut Warnings) -> Re
     };
     for (problem, _) in &mut problems {
         request.settings.apply(problem, Path::new(""))?;
+        check_objective(problem)?;
         if request.settings.changes_comparison() && !problem.judging.checkers.is_empty() {
             let id = &problem.id;
             warnings
@@ -30,6 +31,22 @@ pub fn load(request: &Request, builder: &Builder, warnings: &mut Warnings) -> Re
         }
     }
     Ok(problems)
+}
+
+/// The objective takes the place of a package's scoring, which cannot be edited.
+fn check_objective(problem: &mut Problem) -> Result<()> {
+    let is_ahc = problem.judging.protocol == Protocol::Ahc && !problem.needs_answers();
+    let (cause, help) = match problem.objective {
+        None if is_ahc => (
+            "follows the protocol `ahc`, but has no objective",
+            "set `objective` to \"max\" or \"min\"",
+        ),
+        Some(_) if problem.scoring.take().is_some() && problem.package.is_none() => {
+            ("has both an objective and [[groups]]", "remove one of them from its problem.toml")
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::new(format!("`{}` {cause}", escape(&problem.id))).help(help))
 }
 
 fn named(

@@ -1,11 +1,14 @@
 //! Holds a checker's score to the rules of the case's group. Less than the full score is WA, so
 //! that nothing can take it for a pass.
 
+use std::collections::HashMap;
+
 use judge_model::{
-    CaseResult, CaseScore, Error, Group, Points, Protocol, Result, ScorePolicy, Verdict,
+    CaseResult, CaseScore, Error, Group, Points, Problem, Protocol, Result, ScorePolicy, Verdict,
     falls_short,
 };
-use std::collections::HashMap;
+
+use super::objective;
 
 /// Each case's policy and points, in the group where it is worth most. `None` is no scores.
 pub struct Worths<'a>(Option<HashMap<&'a str, (ScorePolicy, f64)>>);
@@ -24,15 +27,22 @@ impl<'a> Worths<'a> {
     }
 
     /// Settles a result whose output the checker has accepted, with or without a score.
-    pub fn settle(&self, result: CaseResult, protocol: Protocol) -> Result<CaseResult> {
+    pub fn settle(&self, mut result: CaseResult, problem: &Problem) -> Result<CaseResult> {
         if !result.passed() {
             return Ok(CaseResult { score: None, ..result });
+        }
+        let protocol = problem.judging.protocol;
+        if problem.objective.is_some() {
+            return objective::settle(result, protocol);
+        }
+        if let Some(CaseScore::Value(value)) = &result.score {
+            result.score = Some(CaseScore::Points(value.to_f64()));
         }
         let is_kattis = protocol == Protocol::Kattis;
         let place = self.0.as_ref().and_then(|worths| worths.get(result.case.as_str()).copied());
         let (policy, worth) = place.unwrap_or((ScorePolicy::Bounded, 0.0));
         let refuse = |cause: String| Err(Error::new(format!("the checker {cause}")));
-        let Some(given) = result.score else {
+        let Some(given) = result.score.clone() else {
             return match policy {
                 ScorePolicy::Required => {
                     refuse("gave no score, which this case must have".to_owned())
@@ -42,7 +52,7 @@ impl<'a> Worths<'a> {
         };
         let points = Points(given.of(worth));
         let no_points = (points.0 == 0.0 && !is_kattis).then(|| "0 points".to_owned());
-        let shortfall = match (given, policy) {
+        let shortfall = match (&given, policy) {
             (_, ScorePolicy::Forbidden) => {
                 return refuse("gave a score, but the case is judged pass or fail".to_owned());
             }
@@ -54,10 +64,11 @@ impl<'a> Worths<'a> {
             }
             (_, ScorePolicy::Required) => no_points,
             (CaseScore::Share(share), _) => {
-                (share < 1.0).then(|| format!("{}% of the score", Points(share * 100.0)))
+                (*share < 1.0).then(|| format!("{}% of the score", Points(share * 100.0)))
             }
             (CaseScore::Points(_), _) if self.0.is_none() => {
-                let remedy = "to score the problem, give it [[groups]] in problem.toml";
+                let remedy =
+                    "to score the problem, give it [[groups]] in problem.toml, or an `objective`";
                 if is_kattis {
                     return refuse("wrote score.txt, but the problem has no scores".to_owned())
                         .map_err(|error| error.help(remedy));

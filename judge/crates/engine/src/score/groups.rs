@@ -56,7 +56,7 @@ impl Scorer<'_> {
 
     fn case(&self, group: &Group, name: &str, worth: f64) -> Option<Contribution> {
         let result = self.judged(name)?;
-        let points = match result.score {
+        let points = match &result.score {
             Some(given) if group.score_policy == ScorePolicy::Required => given.of(worth),
             // The case may be worth more in another group.
             Some(given) if !result.passed() => given.of(worth).min(worth),

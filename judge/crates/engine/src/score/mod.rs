@@ -2,6 +2,7 @@
 
 mod case;
 mod groups;
+mod objective;
 
 pub use case::Worths;
 pub use groups::score;

@@ -1,5 +1,5 @@
 use judge_model::Verdict::{Accepted, JudgeError, WrongAnswer};
-use judge_model::{Aggregation, CaseResult, CaseScore, Group, Member, Protocol, Verdict};
+use judge_model::{Aggregation, CaseResult, CaseScore, Group, Member, Problem, Verdict};
 
 use super::{Worths, score};
 
@@ -48,7 +48,7 @@ fn less_than_a_case_is_worth_is_wrong_and_more_is_an_error() {
     let root = chain();
     let settle = |given| {
         let result = CaseResult { score: Some(given), ..CaseResult::new("b", Accepted, "") };
-        Worths::new(Some(&root)).settle(result, Protocol::Testlib).ok().map(|it| it.verdict)
+        Worths::new(Some(&root)).settle(result, &Problem::default()).ok().map(|it| it.verdict)
     };
     assert_eq!(settle(CaseScore::Points(20.0)), Some(Accepted));
     assert_eq!(settle(CaseScore::Points(19.9)), Some(WrongAnswer));

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use judge_model::text::{self, escape, shown};
-use judge_model::{CaseResult, Error, FileContext, Report, Result, Shard, Subject, Verification};
+use judge_model::{
+    CaseResult, Error, FileContext, Report, Result, Shard, Subject, Totals, Verification,
+};
 
 use super::fingerprint::difference;
 use crate::judge::advise_one_tolerance;
@@ -91,9 +93,12 @@ pub fn merge(mut pieces: Vec<Piece>) -> Result<Report> {
     }
     let mut report =
         Report::new(subjects.into_values().collect(), results.into_values().collect(), false);
-    let scores = report.by_subject().map(|(it, results)| Some(score(it.groups.as_ref()?, results)));
-    for (score, subject) in Vec::from_iter(scores).into_iter().zip(&mut report.solutions) {
-        subject.score = score;
+    let scores = report.by_subject().map(|(it, results)| {
+        let totals = Totals::of(results.iter().filter_map(CaseResult::value));
+        (it.groups.as_ref().map(|root| score(root, results)), totals)
+    });
+    for (scores, subject) in Vec::from_iter(scores).into_iter().zip(&mut report.solutions) {
+        (subject.score, subject.totals) = scores;
     }
     let verifications = join_verifications(pieces, &report)?;
     Ok(conclude(report, verifications))

@@ -73,7 +73,7 @@ fn is_blank(path: &Path) -> bool {
 fn offer(setup: &Setup, worker: &mut Worker, case: &Case, output: &Path) -> Reaction {
     let setup = Setup { solver: Solver::File(output.to_owned()), ..setup.clone() };
     match worker.judge(&setup, case) {
-        Ok(it) if it.passed() || it.score.is_some_and(|given| given.of(1.0) > 0.0) => {
+        Ok(it) if it.passed() || it.score.as_ref().is_some_and(|given| given.of(1.0) > 0.0) => {
             Reaction::Accepted
         }
         Ok(result) => Reaction::Rejected(result.message.lines().next().unwrap_or_default().into()),

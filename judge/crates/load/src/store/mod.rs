@@ -3,9 +3,11 @@
 mod cases;
 mod file;
 mod folder;
+mod history;
 mod inputs;
 
 pub use cases::{CaseFolder, Name, Saved, check_name};
 pub use file::{Staged, commit, create_all, date_before, replace};
 pub use folder::StagedFolder;
+pub use history::{Bests, RunHistory, StoredCase, StoredRun};
 pub use inputs::Data;
