@@ -92,3 +92,10 @@ fn a_solution_that_nothing_can_build_is_no_pass() {
     contest.judge(&[]).gives("JE").exits(2);
     contest.run(&["verify"]).exits(2);
 }
+
+#[test]
+fn an_uncaught_error_is_found_in_the_middle_of_a_long_stderr() {
+    let contest = Contest::new();
+    let noisy = "exec >&2; seq 30000; echo 'Exception in thread Thread-1:'; seq 30000";
+    wrong_output(contest.script("noisy.sh", noisy), &["--checker", "noisy.sh"]).gives("JE");
+}

@@ -118,6 +118,8 @@ impl Run {
 pub struct Stderr {
     head: Vec<u8>,
     tail: Vec<u8>,
+    /// The first line of an uncaught error after the head, which the tail may have lost.
+    uncaught: Option<Vec<u8>>,
     pub size: Bytes,
 }
 
@@ -128,7 +130,16 @@ impl Stderr {
         self.size.0 += bytes.len() as u64;
         let (head, tail) = bytes.split_at(bytes.len().min(Self::KEPT - self.head.len()));
         self.head.extend_from_slice(head);
-        self.tail.extend_from_slice(&tail[tail.len().saturating_sub(Self::KEPT)..]);
+        // A line may start in one piece and end in the next.
+        let from = self.tail.len().saturating_sub(64);
+        self.tail.extend_from_slice(tail);
+        let marks = ["Traceback (most recent call last)", "Exception in thread ", "thread '"];
+        let recent = &self.tail[from..];
+        let start = marks.iter().find_map(|mark| memchr::memmem::find(recent, mark.as_bytes()));
+        if let Some(start) = start.filter(|_| self.uncaught.is_none()) {
+            let line = text::lines(&recent[start..]).next().unwrap_or_default();
+            self.uncaught = Some(line[..line.len().min(200)].to_vec());
+        }
         if self.tail.len() > 2 * Self::KEPT {
             self.tail.drain(..self.tail.len() - Self::KEPT);
         }
@@ -136,8 +147,12 @@ impl Stderr {
 
     fn bytes(&self) -> Vec<u8> {
         let whole = self.size.0 == (self.head.len() + self.tail.len()) as u64;
-        let gap = if whole { "" } else { "\n…\n" };
-        [&self.head, gap.as_bytes(), &self.tail].concat()
+        let gap = if whole { "" } else { "\n…\n" }.as_bytes();
+        let is_lost = |line: &&Vec<u8>| memchr::memmem::find(&self.tail, line).is_none();
+        match self.uncaught.as_ref().filter(is_lost) {
+            Some(line) => [&self.head, gap, line, gap, &self.tail].concat(),
+            None => [&self.head, gap, &self.tail].concat(),
+        }
     }
 
     /// Not escaped.

@@ -119,7 +119,7 @@ impl Maker<'_> {
         let tool = &self.tools[&generation.generator];
         let mut key = key_of(&[tool])?;
         generation.args.iter().for_each(|argument| _ = key.part(argument));
-        let words: Vec<String> = generation.args.iter().map(|word| quote(word)).collect();
+        let words: Vec<String> = generation.args.iter().map(quote).collect();
         let folder = self.cache.folder(&mut key, |folder| {
             (self.on_work)();
             let written = folder.join("written");
