@@ -72,7 +72,10 @@ impl CaseFolder {
         _ = lock.lock();
 
         let mut cases = crate::cases_in(folder, &mut Vec::new())?;
-        cases.extend(known.iter().filter(|case| !case.input.starts_with(folder)).cloned());
+        // An answer is written beside its input, and would be lost if that lies in the cache.
+        let is_flat = |case: &Case| case.input.parent() == folder.parent();
+        let others = known.iter().filter(|case| case.answer.is_some() || is_flat(case));
+        cases.extend(others.filter(|case| !case.input.starts_with(folder)).cloned());
         let files = WalkDir::new(folder).follow_links(true).into_iter().flatten();
         let stems = files.filter(|entry| !entry.file_type().is_dir()).filter_map(|entry| {
             let stem = entry.path().strip_prefix(folder).ok()?.with_extension("");
