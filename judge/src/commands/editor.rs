@@ -9,6 +9,8 @@ use judge_model::{Error, Result};
 use crate::report;
 
 const EXAMPLES: &str = "such as `editor = \"code\"`, or `editor = \"tmux new-window vim\"`";
+/// Without a terminal, some of these would wait for ever, unseen.
+const IN_A_TERMINAL: [&str; 8] = ["vi", "vim", "nvim", "nano", "hx", "helix", "kak", "micro"];
 
 /// An editor is never waited for and never gets the terminal, which the judge goes on using.
 #[derive(Default)]
@@ -27,6 +29,13 @@ impl Editor {
         let words = shlex::split(line).filter(|words| !words.is_empty()).ok_or_else(|| {
             refused(format!("the editor `{shown}` is empty or has an unclosed quote"))
         })?;
+        let name = words[0].rsplit('/').next().unwrap_or_default();
+        let is_elsewhere = |word: &String| word.starts_with("--remote") || word == "-g";
+        if IN_A_TERMINAL.contains(&name) && !words.iter().any(is_elsewhere) {
+            return Err(refused(format!(
+                "the editor `{shown}` needs a terminal, and this one is in use"
+            )));
+        }
         let solution = workspace.problem_without_cases(id)?.solution;
         let path = solution.as_ref().and_then(|solution| solution.source.path());
         let path = path.ok_or_else(|| Error::new(format!("`{}` has no solution", escape(id))))?;

@@ -17,6 +17,8 @@ pub fn wrap(text: &str, columns: usize) -> impl Iterator<Item = String> {
             return None;
         }
         let (mut row, mut used) = (colours.clone(), 0);
+        // Where the row ends if it gets too long: after the last space in its second half.
+        let mut gap = None;
         while let Some(next) = rest.chars().next() {
             let code = rest.starts_with("\x1b[").then(|| rest.find('m')).flatten();
             let (piece, after) = rest.split_at(code.map_or(next.len_utf8(), |end| end + 1));
@@ -27,11 +29,19 @@ pub fn wrap(text: &str, columns: usize) -> impl Iterator<Item = String> {
                     rest = after;
                     break;
                 }
-                None if used > 0 && used + width(piece) > columns => break,
+                None if used > 0 && used + width(piece) > columns => {
+                    if let Some(gap) = gap.filter(|_| next != ' ') {
+                        (row, rest, colours) = gap;
+                    }
+                    break;
+                }
                 None => used += width(piece),
             }
             row += piece;
             rest = after;
+            if next == ' ' && used > columns / 2 {
+                gap = Some((row.clone(), rest, colours.clone()));
+            }
         }
         Some(if colours.is_empty() { row } else { row + RESET })
     })
@@ -68,6 +78,12 @@ mod tests {
     }
 
     #[test]
+    fn a_row_ends_between_words_unless_that_wastes_half_of_it() {
+        assert_eq!(Vec::from_iter(wrap("one two three", 10)), ["one two ", "three"]);
+        assert_eq!(Vec::from_iter(wrap("a seventeenth", 10)), ["a seventee", "nth"]);
+    }
+
+    #[test]
     fn a_wide_character_takes_two_columns_and_is_never_lost() {
         assert_eq!(Vec::from_iter(wrap("a問題", 3)), ["a問", "題"]);
         assert_eq!(Vec::from_iter(wrap("問題", 1)), ["問", "題"]);
@@ -76,6 +92,6 @@ mod tests {
     #[test]
     fn an_item_is_not_split_between_rows() {
         let rows = fill(&["a b", "c", "d e", "too long"].map(String::from), 6);
-        assert_eq!(rows, [("a b  c".into(), 2), ("d e".into(), 1), ("too lo".into(), 1)]);
+        assert_eq!(rows, [("a b  c".into(), 2), ("d e".into(), 1), ("too ".into(), 1)]);
     }
 }

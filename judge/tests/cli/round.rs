@@ -212,6 +212,16 @@ fn ctrl_c_in_stress_or_submit_returns_to_the_screen() {
 }
 
 #[test]
+fn another_answer_than_the_sample_can_be_submitted_with_a_key_of_its_own() {
+    let contest = round(&[("a", &printing("6"))]);
+    contest.write("problems/a/problem.toml", "url = 'https://codeforces.com/contest/1/problem/A'");
+    let mut terminal = screen(&contest, &[]);
+    shows(&mut terminal, &["[1 a WA]"]);
+    terminal.send("s").expect("Nothing was sent").expect(BACK).send(" ").expect(ENTER);
+    terminal.send("m").expect("Submit it? [y/N]").send("n\n").expect("nothing was sent");
+}
+
+#[test]
 fn termination_restores_the_terminal_and_ends_a_command_too() {
     for (keys, sign) in [("", ""), ("a", "Paste the input")] {
         let contest = round(&[("a", ECHO)]);
@@ -277,7 +287,9 @@ fn the_first_problem_of_a_contest_is_the_current_one() {
 #[test]
 fn an_editor_that_fails_is_reported_and_the_problem_is_kept() {
     let causes = [("false", "needs a window of its own"), ("./none", "cannot start the editor")];
-    for (editor, cause) in causes.into_iter().chain([("a 'b", "unclosed quote")]) {
+    for (editor, cause) in
+        causes.into_iter().chain([("a 'b", "unclosed quote"), ("nvim -p", "needs a terminal")])
+    {
         let contest = round(&[]);
         contest.write("judge.toml", format!("editor = {editor:?}"));
         let listener = Running::listen(&contest);

@@ -29,10 +29,11 @@ pub enum Command {
     Stress,
     Submit,
     DryRun,
+    ManyAnswers,
 }
 
 /// In the order of the legend, whose end a small screen may cut off.
-const LETTERS: [(&str, &str, Action); 9] = [
+const LETTERS: [(&str, &str, Action); 10] = [
     ("q", "quit", Action::Quit),
     ("r", "rerun", Action::Rerun),
     ("d", "debug", Action::Debug),
@@ -41,6 +42,7 @@ const LETTERS: [(&str, &str, Action); 9] = [
     ("t", "stress", Action::Run(Command::Stress)),
     ("n", "dry run", Action::Run(Command::DryRun)),
     ("s", "submit", Action::Run(Command::Submit)),
+    ("m", "submit --many-answers", Action::Run(Command::ManyAnswers)),
     ("e", "edit", Action::Edit),
 ];
 
@@ -89,6 +91,7 @@ impl Command {
             Self::Add => ("add", vec![], vec![]),
             Self::Submit => ("submit", vec![solution], vec![]),
             Self::DryRun => ("submit", vec![solution], vec![("--dry-run", true)]),
+            Self::ManyAnswers => ("submit", vec![solution], vec![("--many-answers", true)]),
             Self::Stress => {
                 let command = ("--command", selection.command.clone().map(OsString::from));
                 let jobs = ("--jobs", watch.workers.map(|jobs| jobs.to_string().into()));
