@@ -63,18 +63,21 @@ fn latest(condition: &Condition) -> Option<usize> {
     condition.small.latest(usize::MAX).max(condition.large.latest(usize::MAX))
 }
 
-/// Reads what follows `where`.
+/// Reads what follows `where`, in a block whose ranges start at `first`.
 pub fn add_where(
     syntax: &mut Syntax,
     tokens: &mut Tokens,
+    first: usize,
     last: Option<usize>,
     line: usize,
 ) -> Result<()> {
     for Comparison { condition, .. } in
         comparisons(tokens, Scope { syntax, last, about_last: false }, line)?
     {
-        let id = latest(&condition)
-            .ok_or_else(|| Error::new(format!("`{}` names nothing", condition.text)).help(HELP))?;
+        let id = latest(&condition).filter(|&id| id >= first).ok_or_else(|| {
+            Error::new(format!("`{}` names nothing of its own block", condition.text))
+                .help("move it to the block of its last name")
+        })?;
         syntax.ranges[id].conditions.push(condition);
     }
     Ok(())

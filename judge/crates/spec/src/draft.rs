@@ -125,6 +125,21 @@ fn reals(column: &Column) -> Option<String> {
         .then(|| format!("{}, {decimals}", range(least, most)))
 }
 
+/// Each in quotes, if they are few and no numbers.
+fn words(column: &Column) -> Option<String> {
+    let mut words: Vec<String> = Vec::new();
+    for (token, _) in column {
+        let word = format!("\"{token}\"");
+        if integer(token).is_some() || words.len() > 8 {
+            return None;
+        }
+        if !words.contains(&word) {
+            words.push(word);
+        }
+    }
+    Some(words.join(", "))
+}
+
 /// In quotes. A few letters stand for themselves, and more for their whole run.
 fn alphabet(column: &Column, is_grid: bool) -> String {
     let mut seen: Vec<char> = ('!'..='~')
@@ -132,7 +147,9 @@ fn alphabet(column: &Column, is_grid: bool) -> String {
         .collect();
     let mut text = String::new();
     for (run, few) in [('a'..='z', if is_grid { 4 } else { 2 }), ('A'..='Z', 4), ('0'..='9', 2)] {
-        if seen.iter().filter(|letter| run.contains(letter)).count() > few {
+        if seen.iter().filter(|letter| run.contains(letter)).count()
+            > if text.is_empty() { few } else { 0 }
+        {
             text += &format!("{}-{}", run.start(), run.end());
             seen.retain(|letter| !run.contains(letter));
         }
@@ -218,7 +235,10 @@ impl<'a> Writer<'a> {
         let name = self.fresh(&["a", "b", "c", "d"]);
         Some(match integers(column) {
             Some((least, most)) => format!("{name}=ints({count}, {})", range(least, most)),
-            None => format!("{name}=reals({count}, {})", reals(column)?),
+            None => match reals(column) {
+                Some(bounds) => format!("{name}=reals({count}, {bounds})"),
+                None => format!("words({count}, {})", words(column)?),
+            },
         })
     }
 
@@ -244,13 +264,22 @@ impl<'a> Writer<'a> {
                         part.rows.is_some_and(own)
                             || matches!(part.row, Row::List(count) if own(count))
                     });
-                    let wanted: &[&str] =
-                        if counts || self.names.is_empty() && layout.parts.len() > 1 {
-                            &["n", "m", "q"]
-                        } else {
-                            &["x", "y", "z", "k"]
-                        };
-                    let (item, name) = self.named(&self.column(at, &|_, at| at == place), wanted);
+                    let column = self.column(at, &|_, at| at == place);
+                    let is_length = |(token, test): &(&str, &Test)| {
+                        let later = test.parts.get(at + 1).and_then(|lines| lines.first()?.first());
+                        later.is_some_and(|word| {
+                            integer(word).is_none() && integer(token) == Some(word.len() as i128)
+                        })
+                    };
+                    let leads = self.names.is_empty()
+                        && layout.parts.len() > 1
+                        && integers(&column).is_some();
+                    let wanted: &[&str] = if counts || leads || column.iter().all(is_length) {
+                        &["n", "m", "q"]
+                    } else {
+                        &["x", "y", "z", "k"]
+                    };
+                    let (item, name) = self.named(&column, wanted);
                     items.push(item);
                     self.names.push(name);
                 }

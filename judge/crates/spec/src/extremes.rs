@@ -131,7 +131,7 @@ fn find_parts(syntax: &Syntax, nodes: &[Node], repeated: bool, parts: &mut Vec<P
                 Item::Number(_) if repeated => Part::Numbers,
                 Item::List(_) => Part::Numbers,
                 Item::Parents { .. } => Part::Edges,
-                Item::Text { .. } => Part::Letters,
+                Item::Text { .. } | Item::Words { .. } => Part::Letters,
                 Item::Number(_) | Item::Word(_) => Part::Values,
             });
         }

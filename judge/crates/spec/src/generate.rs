@@ -188,6 +188,9 @@ impl Generator<'_> {
                 Item::Word(words) => {
                     self.printer.word(words[self.random.below(words.len())].as_bytes())
                 }
+                Item::Words { count, words } => {
+                    self.words(self.count(count, line.number)?, words)?
+                }
                 Item::List(list) => self.list(list, line.number)?,
                 Item::Parents { vertices, from } => {
                     let vertices = self.count(vertices, line.number)?;
@@ -510,10 +513,31 @@ impl Generator<'_> {
         values.into_iter().try_for_each(|value| self.one_of_each(list.values, value))
     }
 
+    /// The pattern of `count` letters or words, of which there are so many `kinds`.
+    fn spelling(&mut self, kinds: usize, count: usize) -> Pattern {
+        match self.shape {
+            _ if self.retrying => Pattern::Uniform,
+            Shape::Mixed => self.pattern((0, kinds as i128 - 1), count, false),
+            shape => Pattern::of_letters(shape, kinds, count),
+        }
+    }
+
+    fn words(&mut self, count: usize, words: &[String]) -> Result<()> {
+        let pattern = self.spelling(words.len(), count);
+        for at in 0..count {
+            let index = pattern.value(&mut self.random, (0, words.len() as i128 - 1), at, count);
+            self.printer.word(words[index as usize].as_bytes());
+            self.flush_if_full()?;
+        }
+        Ok(())
+    }
+
     fn grid(&mut self, grid: &Grid) -> Result<()> {
         let (rows, columns) =
             (self.count(&grid.rows, grid.line)?, self.count(&grid.columns, grid.line)?);
-        if rows * columns < grid.alphabet.once().len() {
+        if self.count(&Expr::Const((rows * columns) as i128), grid.line)?
+            < grid.alphabet.once().len()
+        {
             return Err(self.stuck(
                 grid.line,
                 "places for the characters",
@@ -534,11 +558,7 @@ impl Generator<'_> {
         // With few letters, one should often outnumber the others, as free cells do walls.
         let common = (self.shape == Shape::Mixed && self.random.below(3) == 0)
             .then(|| self.random.below(alphabet.free));
-        let pattern = match self.shape {
-            _ if self.retrying => Pattern::Uniform,
-            Shape::Mixed => self.pattern(span, cells, false),
-            shape => Pattern::of_letters(shape, alphabet.free, cells),
-        };
+        let pattern = self.spelling(alphabet.free, cells);
         let once = alphabet.once();
         // An extreme has them far apart.
         let spacing = if self.shape == Shape::Mixed || self.shape == Shape::Random {

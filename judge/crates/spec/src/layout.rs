@@ -4,7 +4,8 @@
 pub type Sample<'a> = Vec<Vec<&'a str>>;
 
 /// How many layouts are tried, at most.
-const MAX_TRIES: usize = 30_000;
+const MAX_TRIES: usize = 50_000;
+const MAX_COST: usize = 64;
 const MAX_PARTS: usize = 9;
 const MAX_COLUMNS: usize = 8;
 
@@ -166,19 +167,25 @@ impl Tests {
 
 /// Offers `accept` each layout that reads every sample and is likelier than the last that it accepted.
 pub fn search(samples: &[Sample], accept: &mut dyn FnMut(&Layout) -> bool) {
-    let mut search = Search { samples, accept, best: usize::MAX, tries: 0 };
+    let mut search = Search { samples, accept, best: 0, tries: MAX_TRIES };
     // The sample with the most tokens has the fewest coincidences to follow up.
     let Some(guide) =
         samples.iter().max_by_key(|sample| sample.iter().map(Vec::len).sum::<usize>())
     else {
         return;
     };
-    for tests in [Tests::Counted, Tests::One, Tests::Terminated] {
-        if samples.iter().all(|sample| tests.inside(sample).is_some())
-            && let Some((lines, _)) = tests.inside(guide)
-        {
-            search.tries = MAX_TRIES;
-            search.extend(&mut Layout { tests, parts: Vec::new() }, lines, &[]);
+    // Likely layouts first, as the tries may run out.
+    for limit in (8..=MAX_COST).step_by(4) {
+        search.best = limit;
+        for tests in [Tests::Counted, Tests::One, Tests::Terminated] {
+            if samples.iter().all(|sample| tests.inside(sample).is_some())
+                && let Some((lines, _)) = tests.inside(guide)
+            {
+                search.extend(&mut Layout { tests, parts: Vec::new() }, lines, &[]);
+            }
+        }
+        if search.best < limit {
+            return;
         }
     }
 }
@@ -186,6 +193,7 @@ pub fn search(samples: &[Sample], accept: &mut dyn FnMut(&Layout) -> bool) {
 struct Search<'a> {
     samples: &'a [Sample<'a>],
     accept: &'a mut dyn FnMut(&Layout) -> bool,
+    /// A layout must cost less than this.
     best: usize,
     tries: usize,
 }
@@ -230,7 +238,7 @@ impl Search<'_> {
         for count in [None].into_iter().chain(counts.into_iter().map(Some)) {
             for &row in rows.iter().filter(|&&row| count.is_some() || row != Row::Query) {
                 let (part, mut names) = (Part { rows: count, row }, names.to_vec());
-                if let Some(own) = part.read(lines, &mut names) {
+                if let Some(own @ [_, ..]) = part.read(lines, &mut names) {
                     layout.parts.push(part);
                     self.extend(layout, &lines[own.len()..], &names);
                     layout.parts.pop();

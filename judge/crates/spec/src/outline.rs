@@ -3,7 +3,7 @@
 //! | Part of the spec | Entries |
 //! |---|---|
 //! | a number | itself |
-//! | a list, or parents | a group of numbers |
+//! | a list, `words`, or parents | a group of numbers |
 //! | a word from a list, or a choice of `either` | its index; the line follows a choice |
 //! | a string | its length, then a group of places in the alphabet |
 //! | a grid, or a graph | a group with a group for each line |

@@ -17,7 +17,7 @@ const MAX_NESTING: usize = 8;
 const MAX_DECIMALS: i128 = 18;
 
 /// Each kind of item, how it is written, and its options.
-const CALLS: [(&str, &str, &[&str]); 10] = [
+const CALLS: [(&str, &str, &[&str]); 11] = [
     ("ints", "ints(n, 1..100)", &["distinct", "sorted"]),
     ("reals", "reals(n, 0..1, 6)", &["distinct", "sorted"]),
     ("real", "real(0..1, 6)", &[]),
@@ -25,6 +25,7 @@ const CALLS: [(&str, &str, &[&str]); 10] = [
     ("parents", "parents(n)", &["from"]),
     ("string", "string(1..n, \"a-z\")", &["once"]),
     ("word", "word(\"add\", \"remove\")", &[]),
+    ("words", "words(n, \"yes\", \"no\")", &[]),
     ("grid", "grid(n, m, \".#\")", &["once"]),
     ("tree", "tree(n)", &["weights", "from", "ordered"]),
     (
@@ -36,7 +37,7 @@ const CALLS: [(&str, &str, &[&str]); 10] = [
 
 pub fn parse(text: &str, file: &str) -> Result<Syntax> {
     let syntax = Syntax { file: file.to_owned(), ..Syntax::default() };
-    let mut parser = Parser { syntax, rest: Vec::new(), line: 0, last: None };
+    let mut parser = Parser { syntax, rest: Vec::new(), line: 0, first: 0, last: None };
     match parser.file(text) {
         Ok(()) => Ok(parser.syntax),
         Err(error) => Err(parser.syntax.place(parser.line, error)),
@@ -54,6 +55,8 @@ struct Parser {
     /// The lines still to be read, last first.
     rest: Vec<Source>,
     line: usize,
+    /// The first range of the innermost block or choice.
+    first: usize,
     /// The last range in scope.
     last: Option<usize>,
 }
@@ -130,7 +133,7 @@ impl Parser {
                 }
                 add_sum(&mut self.syntax, &mut tokens, self.last, number)?;
             } else if tokens.eat("where") {
-                add_where(&mut self.syntax, &mut tokens, self.last, number)?;
+                add_where(&mut self.syntax, &mut tokens, self.first, self.last, number)?;
             } else if nodes.last().is_some_and(reads_to_the_end) {
                 return Err(Error::new("nothing can follow `until end`")
                     .help("give the block a count or a terminator"));
@@ -157,11 +160,12 @@ impl Parser {
         tokens.expect(":", HELP)?;
         tokens.finish(HELP)?;
         self.expect_block(indent)?;
-        let (outer, mut lines) = (self.last, Vec::new());
+        let (outer, mut lines) = ((self.first, self.last), Vec::new());
         while let Some(Source { number, tokens, .. }) =
             self.rest.pop_if(|next| next.indent > indent)
         {
             self.line = number;
+            self.first = self.syntax.ranges.len();
             let is_keyword = ["repeat", "either", "sum", "where"].contains(&tokens.ahead(0))
                 && tokens.ahead(1) != "=";
             match if is_keyword { None } else { Some(self.line(tokens)?) } {
@@ -172,7 +176,7 @@ impl Parser {
                     ));
                 }
             }
-            self.last = outer;
+            (self.first, self.last) = outer;
         }
         Ok(lines)
     }
@@ -183,7 +187,7 @@ impl Parser {
             return Err(Error::new(format!("blocks nest more than {MAX_NESTING} deep"))
                 .help("an input like this needs a generator"));
         }
-        let (line, outer) = (self.line, self.last);
+        let outer = (self.line, self.first, self.last);
         let (count, until) = if (0..tokens.left()).any(|at| tokens.ahead(at) == "until") {
             let limited = tokens.ahead(0) != "until";
             let name = self.name(&mut tokens)?;
@@ -205,15 +209,15 @@ impl Parser {
         };
         let distinct = until.is_none() && tokens.eat("distinct");
         tokens.expect(":", HELP)?;
-        let first = self.syntax.ranges.len();
+        self.first = self.syntax.ranges.len();
         let body = if tokens.left() > 0 {
             vec![self.line(tokens)?]
         } else {
             self.expect_block(indent)?;
             self.block(depth + 1)?
         };
-        let inner = first..self.syntax.ranges.len();
-        (self.line, self.last) = (line, outer);
+        let inner = self.first..self.syntax.ranges.len();
+        (self.line, self.first, self.last) = outer;
         let is_free = |item: &Item| {
             matches!(item, Item::Number(id) if self.syntax.ranges[*id].conditions.is_empty()
                 && !inner.clone().any(|other| self.syntax.ranges[*id].uses(other)))
@@ -231,7 +235,7 @@ impl Parser {
             }
             _ => Ok(()),
         }?;
-        Ok(Repeat { line, count, until, distinct, body, inner })
+        Ok(Repeat { line: self.line, count, until, distinct, body, inner })
     }
 
     fn line(&mut self, mut tokens: Tokens) -> Result<Node> {
@@ -240,7 +244,7 @@ impl Parser {
         let mut items = Vec::new();
         while tokens.left() > 0 {
             if !items.is_empty() && tokens.eat("where") {
-                add_where(&mut self.syntax, &mut tokens, self.last, number)?;
+                add_where(&mut self.syntax, &mut tokens, self.first, self.last, number)?;
                 break;
             }
             if let Some(Item::Text { length, alphabet }) = items.last()
@@ -377,7 +381,7 @@ impl Parser {
             }
             counts.push(tokens.bound(self.scope())?);
         }
-        if matches!(call, "ints" | "reals" | "grid") {
+        if matches!(call, "ints" | "reals" | "words" | "grid") {
             tokens.expect(",", help)?;
         }
         let (mut range, mut words) = (None, Vec::new());
@@ -396,7 +400,7 @@ impl Parser {
                 words.push(tokens.quoted(help)?);
             }
             "grid" => words.push(tokens.quoted(help)?),
-            "word" => {
+            "word" | "words" => {
                 while words.is_empty() || tokens.eat(",") {
                     words.push(word(tokens, help)?);
                 }
@@ -413,6 +417,7 @@ impl Parser {
             }
             (_, Some(values)) => Item::List(List { count: count(0), values, distinct, sorted }),
             ("word", _) => Item::Word(words),
+            ("words", _) => Item::Words { count: count(0), words },
             ("parents", _) => Item::Parents { vertices: count(0), from },
             ("permutation", _) => {
                 let text = if from == 1 {

@@ -119,6 +119,12 @@ pub fn plan(syntax: &Syntax) -> Result<Plan> {
         planner.spans[id] = (low, high.max(low));
     }
     planner.sizes(&syntax.body, None)?;
+    // What bounds a size is one too.
+    let draws = &mut planner.plan.draws;
+    for id in (0..draws.len()).rev() {
+        draws[id].is_size |=
+            (id..draws.len()).any(|later| draws[later].is_size && syntax.ranges[later].uses(id));
+    }
     Ok(planner.plan)
 }
 
@@ -264,6 +270,7 @@ impl<'a> Planner<'a> {
             match item {
                 Item::Number(id) => self.range(*id)?,
                 Item::Word(_) => {}
+                Item::Words { count, .. } => self.count(count, 0, line.number)?,
                 Item::List(list) => self.list(list, line.number)?,
                 Item::Parents { vertices, .. } => self.count(vertices, 1, line.number)?,
                 Item::Text { length, alphabet } => {
@@ -584,7 +591,9 @@ impl<'a> Planner<'a> {
             for line in lines {
                 for item in &line.items {
                     match item {
-                        Item::List(List { count, .. }) | Item::Parents { vertices: count, .. } => {
+                        Item::List(List { count, .. })
+                        | Item::Words { count, .. }
+                        | Item::Parents { vertices: count, .. } => {
                             self.size(count, outer, line.number)?
                         }
                         Item::Text { length, .. } => {

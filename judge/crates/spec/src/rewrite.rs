@@ -101,7 +101,7 @@ impl Rewriter<'_> {
                 Node::Line(line) => self.line(line)?,
                 Node::Either(lines) => {
                     let choice = self.next();
-                    self.line(&lines[self.values[choice] as usize])?;
+                    self.line(&lines[self.outline.values[choice] as usize])?;
                 }
                 Node::Repeat(repeat) => self.repeat(repeat)?,
                 Node::Graph(graph) => self.graph(graph)?,
@@ -147,6 +147,11 @@ impl Rewriter<'_> {
                 Item::Word(words) => {
                     let entry = self.next();
                     self.printer.word(words.get(self.values[entry] as usize)?.as_bytes());
+                }
+                Item::Words { count, words } => {
+                    for entry in self.kept(self.count(count)?)? {
+                        self.printer.word(words.get(self.values[entry] as usize)?.as_bytes());
+                    }
                 }
                 Item::List(list) => self.list(list)?,
                 Item::Parents { vertices, from } => self.parents(self.count(vertices)?, *from)?,

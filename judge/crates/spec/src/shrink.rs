@@ -119,7 +119,11 @@ impl Shrinker<'_> {
                 let mut length = self.outline.values[at] - least;
                 while length > 0 && self.reaches(at) {
                     self.cut_runs(at, least, length);
-                    length = (length / 2).min(self.outline.values[at] - least);
+                    length = self
+                        .outline
+                        .values
+                        .get(at)
+                        .map_or(0, |value| (length / 2).min(value - least));
                 }
             }
             at += 1;
@@ -128,7 +132,8 @@ impl Shrinker<'_> {
 
     fn cut_runs(&mut self, at: usize, least: i128, length: i128) {
         let lowered = |shrinker: &Self| {
-            Some([(at, shrinker.outline.values[at] - length)]).filter(|change| change[0].1 >= least)
+            Some([(at, shrinker.outline.values.get(at)? - length)])
+                .filter(|change| change[0].1 >= least)
         };
         while lowered(self).is_some_and(|change| self.attempt(&change, Cut::END)) {}
         // A size can be far greater than the input, as the vertices of a graph with few edges.

@@ -93,6 +93,11 @@ pub enum Item {
     Number(usize),
     /// One of these.
     Word(Vec<String>),
+    /// So many, each one of these.
+    Words {
+        count: Expr,
+        words: Vec<String>,
+    },
     List(List),
     Parents {
         vertices: Expr,
@@ -197,7 +202,7 @@ impl Syntax {
     /// Whether a later bound, condition or sum depends on the name `id`, or a count in `nodes` does.
     pub fn is_used_in(&self, id: usize, nodes: &[Node]) -> bool {
         let in_line = |line: &Line| {
-            line.items.iter().any(|item| matches!(item, Item::List(List { count, .. }) | Item::Parents { vertices: count, .. } if count.uses(id)))
+            line.items.iter().any(|item| matches!(item, Item::List(List { count, .. }) | Item::Words { count, .. } | Item::Parents { vertices: count, .. } if count.uses(id)))
         };
         let in_range = |range: &Range| {
             range.uses(id)

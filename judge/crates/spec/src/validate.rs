@@ -194,6 +194,11 @@ impl Validator<'_> {
                     _ = self.number(*id, self.syntax.ranges[*id].bounds(&self.values), None)?
                 }
                 Item::Word(words) => self.word(words)?,
+                Item::Words { count, words } => {
+                    let group = self.note(Role::Group, 0);
+                    (0..self.count(count)?).try_for_each(|_| self.word(words))?;
+                    self.close(group);
+                }
                 Item::List(list) => self.list(list)?,
                 Item::Parents { vertices, from } => self.parents(vertices, *from)?,
                 Item::Text { length, alphabet } => self.text(*length, alphabet)?,

@@ -9,20 +9,27 @@ fn each_example_of_the_manual_generates_inputs_that_it_accepts() {
     assert_eq!(examples().len(), 10);
     for spec in examples().into_iter().map(spec) {
         for seed in 0..100 {
-            assert_eq!(verdict(&spec, generated(&spec, seed, Size::for_seed(seed * seed))), "valid");
+            assert_eq!(
+                verdict(&spec, generated(&spec, seed, Size::for_seed(seed * seed))),
+                "valid"
+            );
         }
     }
 }
 
 #[test]
 fn a_spec_reads_as_people_save_and_type_it() {
-    let plain = spec("n=1..200000 -5..5\nrepeat n:\n    a=ints(2*n, 0..n*(n+1)) sorted\nsum a <= 1000\n");
+    let plain =
+        spec("n=1..200000 -5..5\nrepeat n:\n    a=ints(2*n, 0..n*(n+1)) sorted\nsum a <= 1000\n");
     for typed in [
         "\u{feff}n = 1..2×10⁵  −5..5 # sizes\r\n\r\nrepeat n:\r\n\ta=ints(2n, 0..n(n+1), sorted)\r\nsum of a ≤ 10**3",
         "  n=1 .. 2*10^5, -5..=5\n  repeat n: a = ints(n + n, 0..n*n+n), sorted\n  sum a <= 1_000\n",
     ] {
         for seed in 0..20 {
-            assert_eq!(generated(&spec(typed), seed, Size::Small(5)), generated(&plain, seed, Size::Small(5)));
+            assert_eq!(
+                generated(&spec(typed), seed, Size::Small(5)),
+                generated(&plain, seed, Size::Small(5))
+            );
         }
     }
 }
@@ -53,12 +60,17 @@ fn an_error_gives_the_line_the_cause_and_the_remedy() {
         ("n=1..5 n=1..5", 1, "already a name", "another"),
         ("n=1..5 k=0..n -1", 1, "could subtract", "`n-1`"),
         ("s=string(1..5, \"a\")\n1..s", 2, "is a word", "len(s)"),
+        ("n=1..5\neither:\n  1 where n > 2", 3, "own block", "move it"),
         ("# nothing", 1, "no input", "n=1..100"),
         (&deep, 9, "more than 8 deep", "generator"),
         (&brackets, 1, "more than 32 deep", "simplify"),
     ] {
         let error = Spec::parse(text, "input.spec").expect_err(text);
-        assert!(error.message.starts_with(&format!("input.spec:{line}: ")) && error.message.contains(cause), "{error}");
+        assert!(
+            error.message.starts_with(&format!("input.spec:{line}: "))
+                && error.message.contains(cause),
+            "{error}"
+        );
         assert!(error.help.as_ref().is_some_and(|given| given.contains(help)), "{error}");
     }
 }
@@ -73,13 +85,18 @@ fn tighter_bounds_hold_for_generating_and_validating() {
     assert_eq!(verdict(&tight, "1\n4 1\n1 1 1 1\n"), "line 2: n is 4, above its bound 3");
     assert_eq!(verdict(&tight, "1\n2 1\n1 10\n"), "line 3: a[2] is 10, above its bound 9");
     assert_eq!(verdict(&tight, "1\n2 0\n1 1\n"), "line 2: k is 0, below its bound 1");
-    assert_eq!(verdict(&tight, "4\n2 1\n1 1\n2 1\n1 1\n2 1\n1 1\n2 1\n1 1\n"), "line 8: the sum of n reaches 8, above its bound 7");
+    assert_eq!(
+        verdict(&tight, "4\n2 1\n1 1\n2 1\n1 1\n2 1\n1 1\n2 1\n1 1\n"),
+        "line 8: the sum of n reaches 8, above its bound 7"
+    );
 }
 
 #[test]
 fn a_tighter_bound_that_is_wrong_is_quoted() {
     let message = |bound| tightened("n=1..9", &[bound]).unwrap_err().message;
     assert_eq!(message("m <= 3"), "in the bound `m <= 3`: unknown name `m`");
-    assert!(message("n >= 10").starts_with("in the bound `n >= 10`: input.spec:1: the range `10..9`"));
+    assert!(
+        message("n >= 10").starts_with("in the bound `n >= 10`: input.spec:1: the range `10..9`")
+    );
     assert!(message("n").contains("expected a comparison"));
 }

@@ -25,7 +25,9 @@ fn generated(spec: &Spec, seed: u64, size: Size) -> String {
 
 /// `valid`, or else the violation.
 fn verdict(spec: &Spec, input: impl AsRef<[u8]>) -> String {
-    spec.validate(&mut input.as_ref()).unwrap().map_or_else(|violation| violation.to_string(), |_| "valid".to_owned())
+    spec.validate(&mut input.as_ref())
+        .unwrap()
+        .map_or_else(|violation| violation.to_string(), |_| "valid".to_owned())
 }
 
 /// The worked examples of the manual.

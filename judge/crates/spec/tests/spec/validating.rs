@@ -83,12 +83,18 @@ fn a_failed_read_is_not_taken_for_the_end() {
 
 #[test]
 fn what_no_input_reaches_is_listed() {
-    let spec = spec("n=1..3\nrepeat n:\n  either:\n    x=0..9 \"a\"\n    y=0..1 \"b\"\n    \"c\"\nsum x <= 20");
+    let spec = spec(
+        "n=1..3\nrepeat n:\n  either:\n    x=0..9 \"a\"\n    y=0..1 \"b\"\n    \"c\"\nsum x <= 20",
+    );
     let mut reached = Reached::default();
     for input in ["1\n0 b\n", "2\n9 a\n1 b\n"] {
         reached.add(&spec.validate(&mut input.as_bytes()).unwrap().unwrap());
     }
-    let missed: Vec<String> = spec.unreached(&reached).iter().map(|each| format!("{}: {}", each.line, each.bound)).collect();
+    let missed: Vec<String> = spec
+        .unreached(&reached)
+        .iter()
+        .map(|each| format!("{}: {}", each.line, each.bound))
+        .collect();
     assert_eq!(missed, ["1: n = 3", "4: x = 0", "6: \"c\"", "7: sum x = 20"]);
 }
 
@@ -96,11 +102,16 @@ fn what_no_input_reaches_is_listed() {
 fn each_sub_test_is_an_input_of_its_own() {
     let parts = |text, input: &str| {
         let parts = spec(text).split(input.as_bytes()).unwrap().into_iter();
-        parts.map(|part| (part.line, part.bytes, String::from_utf8(part.input).unwrap())).collect::<Vec<_>>()
+        parts
+            .map(|part| (part.line, part.bytes, String::from_utf8(part.input).unwrap()))
+            .collect::<Vec<_>>()
     };
     let counted = parts("t=1..9\nrepeat t:\n  n=1..9\n  ints(n, 1..9)", "2\n1\n5\n2\n6 7\n");
     assert_eq!(counted, [(2, 2..6, "1\n1\n5\n".into()), (4, 6..12, "1\n2\n6 7\n".into())]);
-    assert_eq!(parts("repeat until 0: 1..9", "3\n4\n0\n"), [(1, 0..2, "3\n0\n".into()), (2, 2..4, "4\n0\n".into())]);
+    assert_eq!(
+        parts("repeat until 0: 1..9", "3\n4\n0\n"),
+        [(1, 0..2, "3\n0\n".into()), (2, 2..4, "4\n0\n".into())]
+    );
     assert_eq!(parts("n=1..9\nrepeat n: ints(n, 1..9)", "1\n5\n"), []);
     assert_eq!(parts("t=2..9\nrepeat t: 1..9", "2\n5\n6\n"), []);
 }
