@@ -164,7 +164,8 @@ impl Shrinker<'_> {
         let step = (value - target).signum();
         let mut nearest =
             (0..3).map(|steps| target + step * steps).take_while(|&near| near != value);
-        if !nearest.any(&mut attempt) && !(value < 0 && attempt(-value)) {
+        let is_done = nearest.any(&mut attempt) || value < 0 && attempt(-value);
+        if !is_done {
             let lowest = boundary(value, target, &mut attempt);
             // What fails for every second or third value stops a bisection early.
             _ = (2..4)
