@@ -55,6 +55,7 @@ impl Bench {
             ("copy", include_str!("programs/copy.c")),
             ("compiler", include_str!("programs/compiler.c")),
             ("generate", include_str!("programs/generate.c")),
+            ("integers", include_str!("programs/integers.c")),
             ("floats", include_str!("programs/floats.c")),
         ] {
             bench.write(&format!("{name}.c"), [source]);

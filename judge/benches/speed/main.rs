@@ -7,6 +7,7 @@ mod bundling;
 mod floor;
 mod judging;
 mod peers;
+mod specs;
 mod table;
 mod workflow;
 
@@ -17,7 +18,7 @@ use table::Table;
 
 type Row = fn(&Bench, &mut Table);
 
-const ROWS: [(&str, Row); 13] = [
+const ROWS: [(&str, Row); 15] = [
     ("tiny", judging::tiny),
     ("large", judging::large),
     ("line-ends", judging::line_ends),
@@ -29,6 +30,8 @@ const ROWS: [(&str, Row); 13] = [
     ("cpp", workflow::cpp),
     ("bundle", bundling::after_an_edit),
     ("stress", workflow::stress),
+    ("spec", specs::integers),
+    ("spec-stress", specs::stress),
     ("many-problems", workflow::many_problems),
     ("build", building::build),
 ];

@@ -41,7 +41,7 @@ pub struct Args {
     /// Take the answer from the solution under test, after showing it
     #[arg(long, group = "origin")]
     from_solution: bool,
-    /// Exits 0 if the input on its stdin is valid [default: the problem's validator]
+    /// Exits 0 if the input on its stdin is valid [default: the problem's validator, else its spec]
     #[arg(long, value_name = "FILE")]
     validator: Option<PathBuf>,
 }
@@ -50,25 +50,26 @@ pub fn main(args: &Args) -> Result<Status> {
     let workspace = Workspace::require()?;
     let id = args.problem.choose(&workspace)?.id;
     let engine = Engine::new(Some(&workspace), None)?;
-    let (job, context) = (&engine.job(&Request::one(&workspace, &id))?, engine.context());
+    let (job, context) = (&engine.job(&Request::growing(&workspace, &id))?, engine.context());
     let problem = &*job.problem;
     let folder = workspace.test_folder(&id);
     let name = args.name.as_deref().map(|name| name.strip_suffix(".in").unwrap_or(name));
     let name = name.map_or(Name::Numbered(""), Name::Exactly);
     // Whatever can be refused is refused before anything is pasted.
-    CaseFolder::lock(&folder, &problem.cases)?.free_name(name)?;
+    let free_name = CaseFolder::lock(&folder, &problem.cases)?.free_name(name)?;
     let mut sources = args.sources(job, &engine)?;
     let (mut input, mut answer) = args.read()?;
 
     judge_process::catch_interrupts();
     sources.reference.take_if(|_| answer.is_some());
-    if sources.reference.is_some() || !sources.validators.is_empty() {
+    if sources.reference.is_some() || sources.can_validate(problem) {
         let (mut tools, _) = sources.build(problem, &[], context)?;
         if let Some(reference) = tools.reference.as_mut().filter(|_| args.from_solution) {
             reference.role = "solution";
         }
         let launcher = &mut context.worker()?.launcher;
-        let case = Case { input: launcher.scratch().join("input"), ..Case::default() };
+        let case =
+            Case { name: free_name, input: launcher.scratch().join("input"), ..Case::default() };
         input = validated(input, &tools, launcher, &case)?;
         answer = args.ask(&tools, launcher, &case)?.or(answer);
     }
@@ -170,7 +171,7 @@ fn validated(
     let Some(mut complaint) = complaint_of(&input)? else { return Ok(input) };
     let decoded = text::decoded(&input).on("decode", path)?;
     // A blank last line may be meant, as an empty list, so it is the last thing to go.
-    let mut forms = vec![plain_lines(&decoded), plain_lines(decoded.trim_ascii_end())];
+    let mut forms = [&decoded, decoded.trim_ascii_end()].map(text::plain_lines).to_vec();
     forms.dedup();
     for form in forms.into_iter().filter(|form| **form != *decoded) {
         let Some(remaining) = complaint_of(&form)? else {
@@ -181,13 +182,8 @@ fn validated(
         };
         complaint = remaining;
     }
-    Err(Error::new(format!("the input is not valid: {complaint}"))
-        .help("nothing was written; correct the input, or the validator"))
-}
-
-/// Every line ends in LF, with no whitespace before that.
-fn plain_lines(bytes: &[u8]) -> Vec<u8> {
-    text::lines(bytes).flat_map(|line| [line.trim_ascii_end(), b"\n"]).flatten().copied().collect()
+    let help = format!("nothing was written; correct the input, or the {}", tools.validator_noun());
+    Err(Error::new(format!("the input is not valid: {complaint}")).help(help))
 }
 
 fn own_solution(problem: &Problem, engine: &Engine) -> Result<Source> {

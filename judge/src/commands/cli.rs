@@ -7,7 +7,7 @@ use judge_load::Workspace;
 use judge_model::{Error, Status};
 
 use super::{
-    add, bundle, completions, exec, generate, groups, import, init, listen, merge, new, run,
+    add, bundle, completions, exec, generate, groups, import, init, listen, merge, new, run, spec,
     stress, submit, verify, watch,
 };
 use crate::report;
@@ -41,7 +41,9 @@ enum Command {
     Add(add::Args),
     /// Add the cases of a folder or zip, or a whole problem package
     Import(import::Args),
-    /// Add cases that a generator makes from seeds
+    /// Draft a problem's input.spec from its cases, or check it against them
+    Spec(spec::Args),
+    /// Add cases that a generator or a spec makes
     Gen(generate::Args),
     /// Take problems from the Competitive Companion browser extension
     Listen(listen::Args),
@@ -71,6 +73,7 @@ pub fn main() -> Status {
         Some(Command::Merge(args)) => merge::main(&args),
         Some(Command::Add(args)) => add::main(&args),
         Some(Command::Import(args)) => import::main(&args),
+        Some(Command::Spec(args)) => spec::main(&args),
         Some(Command::Gen(args)) => generate::main(&args),
         Some(Command::Listen(args)) => listen::main(&args),
         Some(Command::Watch(args)) => watch::main(*args),

@@ -99,13 +99,13 @@ impl SettingFlags {
 #[derive(clap::Args, Default)]
 #[command(about = None, long_about = None)]
 pub struct ToolFlags {
-    /// Prints an input for the seed in its first argument [default: the problem's generator]
+    /// Prints an input for the seed in its first argument [default: the problem's generator, else its spec]
     #[arg(long, value_name = "FILE")]
     pub generator: Option<PathBuf>,
     /// Gives the answers [default: the submission brute.* or reference.*, else one in accepted/]
     #[arg(long, value_name = "FILE")]
     pub reference: Option<PathBuf>,
-    /// Exits 0 if the input on its stdin is valid [default: the problem's validator]
+    /// Exits 0 if the input on its stdin is valid [default: the problem's validator, else its spec]
     #[arg(long, value_name = "FILE")]
     pub validator: Option<PathBuf>,
 }

@@ -5,13 +5,13 @@ use clap::Command;
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Start", &["init", "new", "listen", "completions"]),
     ("Judge", &["run", "exec", "watch", "stress", "merge"]),
-    ("Add cases", &["add", "import", "gen"]),
+    ("Add cases", &["add", "import", "spec", "gen"]),
     ("Submit", &["bundle", "submit"]),
     ("Set problems", &["verify"]),
 ];
 
 /// The commands that the first release did not have.
-pub const NEWER: [&str; 1] = ["exec"];
+pub const NEWER: [&str; 2] = ["exec", "spec"];
 
 pub fn commands() -> impl Iterator<Item = &'static str> {
     GROUPS.into_iter().flat_map(|(_, names)| names).copied()

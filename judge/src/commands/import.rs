@@ -3,12 +3,15 @@
 
 use std::path::{Path, PathBuf};
 
-use judge_load::store::{self, CaseFolder, Data, Name};
+use judge_engine::tools::Sources;
+use judge_engine::verify;
+use judge_load::store::{self, CaseFolder, Data, Name, Saved};
 use judge_load::{Download, Package, Workspace, archive};
 use judge_model::text::{quote, shown};
-use judge_model::{Error, FileContext, Result, Status};
+use judge_model::{Case, Error, FileContext, Problem, Result, Status};
 use judge_process::Cancel;
 
+use super::engine::Engine;
 use super::rerun::own_name;
 use crate::report;
 
@@ -72,7 +75,7 @@ fn id_from(path: &Path) -> Result<String> {
 /// `folder` holds the files of `origin`, which is what the user named.
 fn import_cases(workspace: &Workspace, id: &str, folder: &Path, origin: &Path) -> Result<()> {
     let (problem, solution) = match workspace.has(id) {
-        true => (workspace.problem(id, &mut Vec::new())?, None),
+        true => (workspace.problem_ungrouped(id, &mut Vec::new())?, None),
         false => {
             (workspace.blank_problem(id)?, Some(super::new::solution_file(workspace, id.into())?))
         }
@@ -112,7 +115,30 @@ fn import_cases(workspace: &Workspace, id: &str, folder: &Path, origin: &Path) -
     });
     report::warn_of_repeats(&repeats);
     report::saved(&problem, &outcomes)?;
-    copied
+    drop(tests);
+    copied?;
+    let added = outcomes.into_iter().filter_map(|(_, saved)| match saved {
+        Saved::New(case) => Some(case),
+        _ => None,
+    });
+    // The cases are in, and may well be right where the validator is wrong.
+    if let Err(error) = warn_of_invalid(workspace, &problem, &Vec::from_iter(added)) {
+        cancel.check()?;
+        report::warn(&format!("the inputs were not validated: {error}"));
+    }
+    Ok(())
+}
+
+fn warn_of_invalid(workspace: &Workspace, problem: &Problem, cases: &[Case]) -> Result<()> {
+    let sources = Sources::validating(problem);
+    if cases.is_empty() || !sources.can_validate(problem) {
+        return Ok(());
+    }
+    let engine = Engine::new(Some(workspace), None)?;
+    let (tools, _) = sources.build(problem, &[], engine.context())?;
+    let validated = verify::validate_all(&tools, cases, engine.context())?;
+    report::spec::invalid(cases, &validated.reactions).iter().for_each(|it| report::warn(it));
+    Ok(())
 }
 
 /// Settings that exist are the user's, who is only told what came.

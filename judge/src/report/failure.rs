@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 
 use judge_model::text::{escape, flag};
-use judge_model::{CaseResult, Details, DiffLine, Side};
+use judge_model::{CaseResult, Details, DiffLine, Side, SubTest};
 
 use super::console::{BOLD, DIM, GREEN, RED, YELLOW, paint, verdict_style};
 
@@ -19,8 +19,9 @@ pub fn describe(result: &CaseResult, rerun: Option<&str>) -> String {
 
     let none = Details::default();
     let details = result.details.as_deref().unwrap_or(&none);
-    text += &section("input", details.input.iter().map(escape));
-    text += &section("output", details.output.iter().map(escape));
+    for (label, lines) in excerpts(details) {
+        text += &section(label, lines.iter().map(escape));
+    }
     text += &section("talk", details.conversation.iter().map(escape));
     if let Some(difference) = &details.difference {
         let legend = format!("{} {}", paint(GREEN, "- answer"), paint(RED, "+ output"));
@@ -31,6 +32,21 @@ pub fn describe(result: &CaseResult, rerun: Option<&str>) -> String {
     text += &section("stderr", details.stderr.iter().map(escape));
     text += &section("build", details.compiler_warnings.iter().map(escape));
     text + &section("rerun", rerun.map(|command| self::rerun(command, &result.case)))
+}
+
+/// The input and the output, each with its label: those of the wrong sub-test, if that is known.
+pub fn excerpts(details: &Details) -> Vec<(&'static str, Vec<String>)> {
+    let Some(SubTest { number, total, line, input, answer, output }) = details.sub_test.clone()
+    else {
+        return vec![("input", details.input.clone()), ("output", details.output.clone())];
+    };
+    let place = format!("sub-test {number} of {total}, from line {line} of the input");
+    vec![
+        ("in", vec![place]),
+        ("input", input),
+        ("answer", answer.unwrap_or_default()),
+        ("output", output),
+    ]
 }
 
 /// A subject's `command`, narrowed to one case.

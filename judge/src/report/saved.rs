@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use judge_engine::generate::test_plan::Changes;
 use judge_load::store::Saved;
 use judge_model::text::{escape, has_no_break_space, shown};
 use judge_model::{Problem, Result, Warnings, count};
@@ -46,6 +47,35 @@ pub fn saved(problem: &Problem, outcomes: &[(String, Saved)]) -> Result<()> {
     }
     if !twins.is_empty() {
         text += &format!("Skipped {}: {}\n", count(twins.len(), "duplicate input"), list(&twins));
+    }
+    print(&text)
+}
+
+pub fn planned(problem: &Problem, changes: &Changes) -> Result<()> {
+    let named = |names: &[String]| list(&Vec::from_iter(names.iter().map(escape)));
+    let unanswered = if problem.needs_answers() { &changes.unanswered[..] } else { &[] };
+    for (why, names) in [
+        ("edited since the plan made them, so left as they are", &changes.edited[..]),
+        ("not made by the plan, so left as they are", &changes.foreign),
+        (
+            "there is no reference, so these are UNCHECKED until --reference FILE answers them",
+            unanswered,
+        ),
+    ] {
+        if !names.is_empty() {
+            warn(&format!("{why}: {}", named(names)));
+        }
+    }
+    let mut text = String::new();
+    for (verb, names) in
+        [("Added", &changes.added), ("Updated", &changes.updated), ("Removed", &changes.removed)]
+    {
+        if !names.is_empty() {
+            text += &format!("{verb} {}: {}\n", count(names.len(), "case"), named(names));
+        }
+    }
+    if text.is_empty() || !changes.unchanged.is_empty() {
+        text += &format!("{} up to date\n", count(changes.unchanged.len(), "case"));
     }
     print(&text)
 }

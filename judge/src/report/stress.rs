@@ -1,43 +1,119 @@
 //! What `stress` tells the user: a live count, then the find and what became of it.
 
+use std::sync::Mutex;
+
 use indicatif::{ProgressBar, ProgressStyle};
+use judge_engine::pool::lock;
+use judge_engine::stress::ExtremeFind;
 use judge_load::store::Saved;
 use judge_model::text::{self, escape, escape_lines, shown};
 use judge_model::{
     Bytes, Case, CaseResult, Event, Problem, Result, Search, Shrinking, Shrunk, Solution, Source,
-    Step, Time, Trial, Verdict, count,
+    Status, Step, Time, Trial, Verdict, count,
 };
 
-use super::console::{BOLD, GREEN, note, paint, print, verdict_style, warn};
+use super::console::{BOLD, DIM, GREEN, note, paint, print, verdict_style, warn};
 use super::failure;
 use super::progress::animated;
 
 const INPUT_LINES: usize = 30;
+/// So many different warnings are told as they come; the rest are counted.
+const WARNINGS: usize = 5;
 
 /// The live line on stderr, shown only on a terminal.
-pub struct Live(ProgressBar);
+pub struct Live {
+    bar: ProgressBar,
+    lists_extremes: bool,
+    warnings: Mutex<Vec<String>>,
+    /// The verdict of each extreme so far; `None` if it was not valid.
+    extremes: Mutex<Vec<Option<Verdict>>>,
+}
 
 impl Live {
     pub fn new() -> Self {
-        let live = Self(animated(ProgressBar::new_spinner()));
+        let (bar, warnings, extremes) =
+            (animated(ProgressBar::new_spinner()), Mutex::default(), Mutex::default());
+        let live = Self { bar, lists_extremes: true, warnings, extremes };
         live.show("{spinner} building");
         live
     }
 
+    /// It prints no line for each extreme.
+    pub fn quiet() -> Self {
+        let mut live = Self::new();
+        live.lists_extremes = false;
+        live
+    }
+
     fn show(&self, template: &str) {
-        self.0.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
+        self.bar.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
     }
 
     pub fn hear(&self, event: Event) {
-        match event {
-            Event::Step(Step::Searching) => {
-                self.0.reset_elapsed();
+        let Event::Step(step) = event else { return };
+        match step {
+            Step::Searching => {
+                self.bar.reset_elapsed();
                 self.show("{spinner} {human_pos} passed in {elapsed}; Ctrl-C stops");
             }
-            Event::Step(Step::SeedDone) => self.0.inc(1),
-            Event::Step(Step::Shrunk(size)) => self.0.set_message(size.to_string()),
+            Step::SeedDone => self.bar.inc(1),
+            Step::FewInputs { seeds, different } => {
+                self.bar.suspend(|| few_inputs(seeds, different))
+            }
+            Step::Warned(seed, warning) => self.warn_once(&format!("seed {seed}"), &warning),
+            Step::ExtremeDone(name, size, result) => self.extreme(&name, size, result.as_deref()),
+            Step::Shrunk(size) => self.bar.set_message(size.to_string()),
             _ => {}
         }
+    }
+
+    fn warn_once(&self, place: &str, warning: &str) {
+        let mut told = lock(&self.warnings);
+        if told.len() < WARNINGS && !told.iter().any(|it| it == warning) {
+            told.push(warning.to_owned());
+            self.bar.suspend(|| warn(&format!("{place}: {warning}")));
+        }
+    }
+
+    fn extreme(&self, name: &str, size: Bytes, result: Option<&CaseResult>) {
+        lock(&self.extremes).push(result.map(|it| it.verdict));
+        self.bar.inc(1);
+        self.show("{spinner} {human_pos} extreme inputs run");
+        let (verdict, rest) = match result {
+            None => (paint(DIM, "-  "), "  left out: the validator refuses it".to_owned()),
+            Some(CaseResult { verdict, cpu, memory, .. }) => {
+                let word =
+                    if *verdict == Verdict::Unchecked { "ran".into() } else { verdict.to_string() };
+                (
+                    paint(verdict_style(*verdict), format_args!("{word:<3}")),
+                    format!(" {:>8} {memory:>9}", Time(*cpu)),
+                )
+            }
+        };
+        if self.lists_extremes {
+            _ = self.bar.suspend(|| print(&format!("{verdict} {name:<30} {size:>9}{rest}\n")));
+        }
+        result.iter().flat_map(|it| &it.warnings).for_each(|warning| self.warn_once(name, warning));
+    }
+
+    pub fn extremes_passed(&self, has_reference: bool) -> Result<Status> {
+        self.clear();
+        let all = lock(&self.extremes);
+        let with = |verdict| all.iter().filter(|it| **it == Some(verdict)).count();
+        let (passed, unchecked) = (with(Verdict::Accepted), with(Verdict::Unchecked));
+        let run = count(passed + unchecked, "extreme input");
+        let why = if has_reference { ": the reference failed or was too slow" } else { "" };
+        print(&match unchecked {
+            0 => paint(GREEN.bold(), format_args!("{run} passed")) + "\n",
+            _ => format!(
+                "{run} kept within the limits; {unchecked} of the outputs are UNCHECKED{why}\n"
+            ),
+        })
+        .map(|()| Status::Passed)
+    }
+
+    pub fn only_checked(&self) -> Result<()> {
+        self.bar.suspend(|| print(&format!("It fails only {CHECKED}\n")))
     }
 
     /// Says at once what was found, and how to find it again, since shrinking may be interrupted.
@@ -46,16 +122,51 @@ impl Live {
         let (seed, time) = (paint(BOLD, format_args!("seed {seed}")), Time(search.time));
         let iterations = count(search.passed + 1, "iteration");
         let again = failure::section("again", [escape(again)]);
-        self.0.set_message(Bytes(find.input.len() as u64).to_string());
-        self.show("{spinner} shrinking: {msg}");
-        self.0.suspend(|| {
+        self.bar.suspend(|| {
             print(&format!("{verdict} at {seed}, after {iterations} in {time}\n{again}"))
         })
     }
 
-    pub fn clear(&self) {
-        self.0.finish_and_clear();
+    pub fn shrinking(&self, find: &Trial) {
+        self.bar.set_message(Bytes(find.input.len() as u64).to_string());
+        self.show("{spinner} shrinking: {msg}");
     }
+
+    pub fn clear(&self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+impl Drop for Live {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
+const CHECKED: &str = "when it is built with overflow checks and debug assertions";
+
+fn few_inputs(seeds: usize, different: usize) {
+    let fact = match different {
+        1 => format!("every seed gave the same input, {seeds} so far"),
+        _ => format!("{seeds} seeds gave only {different} different inputs"),
+    };
+    warn(&format!(
+        "{fact}: unless there are no others, the generator must take all its randomness from its first argument"
+    ));
+}
+
+/// `command` shows and saves the input.
+pub fn extreme_warning(find: &ExtremeFind, command: &str) {
+    let when = if find.is_checked { format!(", {CHECKED}") } else { String::new() };
+    let (name, headline) = (&find.name, find.trial.result.headline());
+    warn(&format!(
+        "it fails on the spec's extreme input {name}{when}: {headline}\n  help: `{command}` saves that input"
+    ));
+}
+
+pub fn nothing_to_shrink(case: &Case, has_reference: bool) -> Result<()> {
+    let by = if has_reference { ", by the reference's answer" } else { "" };
+    print(&format!("Case {} passes{by}, so there is nothing to shrink\n", escape(&case.name)))
 }
 
 pub fn reference(source: &Source, is_copy: bool) {
@@ -66,13 +177,15 @@ pub fn reference(source: &Source, is_copy: bool) {
     warn(&format!("the reference {source} is a copy of the solution, {effect}"));
 }
 
-pub fn no_reference(problem: &Problem) {
+/// `command` starts one.
+pub fn no_reference(problem: &Problem, command: &str) {
     let effect = match problem.needs_answers() {
         true => "only RE, TLE, MLE and OLE can be found",
         false => "the checker gets an empty answer file",
     };
-    let file = format!("problems/{}/submissions/accepted/brute.rs", problem.id);
-    warn(&format!("there is no reference, so {effect}; give --reference FILE, or write {file}"));
+    warn(&format!(
+        "there is no reference, so {effect}; `{command}` starts one, or give --reference FILE"
+    ));
 }
 
 pub fn unbuilt(solution: &Solution, message: &str) -> Result<()> {
@@ -81,10 +194,7 @@ pub fn unbuilt(solution: &Solution, message: &str) -> Result<()> {
     print(&format!("{verdict} {name} does not build\n{message}\n"))
 }
 
-pub fn passed(search: &Search, first: u64, interrupted: bool) -> Result<()> {
-    if search.passed > 1 && !search.varied {
-        warn("every seed gave the same input: the generator must use its first argument");
-    }
+pub fn passed(search: &Search, first: u64, interrupted: bool, is_from_spec: bool) -> Result<()> {
     let (iterations, time) = (count(search.passed, "iteration"), Time(search.time));
     let mut text = match (interrupted, search.unchecked) {
         (true, _) => format!("Interrupted after {iterations} with no failure, in {time}"),
@@ -93,6 +203,12 @@ pub fn passed(search: &Search, first: u64, interrupted: bool) -> Result<()> {
     };
     if search.unchecked {
         text += "; the outputs are UNCHECKED";
+    }
+    if search.warned > 0 {
+        text += &format!("; {} had a warning", search.warned);
+    }
+    if is_from_spec {
+        text += "\nThose inputs were small; --extremes runs the largest";
     }
     if let Some(next) = first.checked_add(search.passed) {
         text += &format!("\nTo go on from there, give --seed {next}");
@@ -105,14 +221,19 @@ pub fn unshrunk(case: &Case) -> Result<()> {
 }
 
 /// `size` is that of the input as it was found.
-pub fn shrunk(
-    problem: &Problem,
-    size: usize,
-    shrunk: &Shrunk,
-    saved: &Saved,
-    rerun: &str,
-) -> Result<()> {
-    let (case, Trial { input, result, .. }) = (saved.case(), &shrunk.trial);
+pub fn shrunk(size: usize, shrunk: &Shrunk) -> Result<()> {
+    print(&(method(size, shrunk) + "\n"))?;
+    if shrunk.out_of_time {
+        warn("shrinking ran out of time; a longer --shrink-time may give a smaller case");
+    }
+    if !shrunk.reproducible {
+        warn("the generator gave this seed two different inputs: it must use no other randomness");
+    }
+    Ok(())
+}
+
+pub fn saved(problem: &Problem, trial: &Trial, saved: &Saved, rerun: &str) -> Result<()> {
+    let (case, Trial { input, result, .. }) = (saved.case(), trial);
     let mut result = CaseResult { case: case.name.clone(), ..result.clone() };
     result.details().input = text::excerpt(input, input.len() as u64, INPUT_LINES);
     let (path, answer) = (shown(&case.input), case.answer.as_deref().map(shown));
@@ -123,7 +244,8 @@ pub fn shrunk(
         _ => format!("{path} holds it already, so nothing was saved"),
     };
     let failure = failure::describe(&result, Some(rerun));
-    print(&format!("{}\n\n{failure}\n{outcome}\n", method(size, shrunk)))?;
+    print(&format!("\n{failure}\n{outcome}\n"))?;
+    result.warnings.iter().for_each(|warning| warn(warning));
 
     match (saved, answer) {
         (Saved::Conflict(_), Some(answer)) if problem.needs_answers() => {
@@ -136,21 +258,17 @@ pub fn shrunk(
         _ => {}
     }
     super::warn_of_doubts(problem, [saved]);
-    if shrunk.out_of_time {
-        warn("shrinking ran out of time; a longer --shrink-time may give a smaller case");
-    }
-    if !shrunk.reproducible {
-        warn("the generator gave this seed two different inputs: it must use no other randomness");
-    }
     Ok(())
 }
 
 fn method(size: usize, shrunk: &Shrunk) -> String {
     let (before, after) = (Bytes(size as u64), Bytes(shrunk.trial.input.len() as u64));
     let how = match &shrunk.method {
-        Shrinking::Choices => "by the generator's choices",
-        Shrinking::ChoicesAndText => "by the generator's choices and as text",
-        Shrinking::Text => "as text",
+        &Shrinking::Edits { choices, spec, text } => {
+            let ways =
+                [(choices, "by the generator's choices"), (spec, "by the spec"), (text, "as text")];
+            Vec::from_iter(ways.into_iter().filter(|it| it.0).map(|it| it.1)).join(" and ")
+        }
         Shrinking::Seeds { tried, kept } => {
             return format!(
                 "With no validator, the input cannot be shrunk. Kept the smallest that fails of \

@@ -36,6 +36,7 @@ mod shards;
 mod signals;
 mod skeletons;
 mod slurm;
+mod specs;
 mod staleness;
 mod stress;
 mod trouble;

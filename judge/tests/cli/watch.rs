@@ -204,3 +204,14 @@ fn a_header_counts_wherever_it_lies_and_a_program_next_door_does_not() {
     assert_eq!(terminal.read_to(" changed"), ". Ctrl-C stops.\n\n── lib/n.h changed");
     run_saying(&mut terminal, "WA  t");
 }
+
+#[test]
+fn a_saved_spec_is_used_at_once() {
+    let contest = Contest::workspace();
+    contest.write("problems/a/problem.toml", "").script("solution", "sed 1d");
+    contest.case("testdata/a/1", "2\n5\n6\n", "5\n7\n");
+    let mut terminal = Terminal::start(contest.command(&["watch", "a", "--command", "./solution"]));
+    terminal.expect("WA  a").expect(IDLE);
+    replace(&contest, "problems/a/input.spec", "t=1..9\nrepeat t:\n    1..9\n");
+    terminal.expect("sub-test 2 of 2");
+}

@@ -13,6 +13,7 @@ pub mod pool;
 pub mod rank;
 mod score;
 pub mod shard;
+pub mod spec;
 pub mod stress;
 pub mod tools;
 pub mod verify;

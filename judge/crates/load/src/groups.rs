@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use judge_model::names::glob;
 use judge_model::text::escape;
-use judge_model::{Aggregation, Case, Error, Group, Member, Result, suggestion};
+use judge_model::{Aggregation, Case, Error, Group, GroupBounds, Member, Result, suggestion};
 use serde::Deserialize;
 
 #[derive(Debug, Clone, Deserialize)]
@@ -18,6 +18,9 @@ pub struct GroupSettings {
     requires: Vec<String>,
     #[serde(default)]
     aggregation: Policy,
+    /// Such as `n <= 1000`, in the names of the spec.
+    #[serde(default)]
+    bounds: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
@@ -48,6 +51,18 @@ pub fn tree(groups: &[GroupSettings], cases: &[Case]) -> Result<Option<Group>> {
 }
 
 impl GroupSettings {
+    pub fn bounds(&self) -> Option<GroupBounds> {
+        (!self.bounds.is_empty()).then(|| GroupBounds {
+            group: self.name.clone(),
+            cases: self.patterns().to_vec(),
+            bounds: self.bounds.clone(),
+        })
+    }
+
+    fn patterns(&self) -> &[String] {
+        self.cases.as_deref().unwrap_or(std::slice::from_ref(&self.name))
+    }
+
     fn resolve(&self, earlier: &BTreeSet<&str>, cases: &[(&str, usize)]) -> Result<Group> {
         if self.name.is_empty() || earlier.contains(self.name.as_str()) {
             return Err(Error::new("the name is empty or taken").help("give each group its own"));
@@ -78,7 +93,7 @@ impl GroupSettings {
 
     /// `cases` are the names, sorted, each with its place in the problem's order.
     fn pick(&self, cases: &[(&str, usize)]) -> Result<Vec<String>> {
-        let patterns = self.cases.as_deref().unwrap_or(std::slice::from_ref(&self.name));
+        let patterns = self.patterns();
         let help = "set `cases` to a list of case names, folders, or patterns with * and ?";
         if patterns.is_empty() {
             return Err(Error::new("it has no cases").help(help));

@@ -21,6 +21,7 @@ mod polygon;
 mod settings;
 pub mod store;
 mod template;
+mod test_plan;
 mod toml_file;
 mod workspace;
 mod yaml;

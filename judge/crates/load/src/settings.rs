@@ -15,6 +15,7 @@ use judge_model::{
 use serde::{Deserialize, Deserializer};
 
 use super::groups::GroupSettings;
+use super::test_plan::TestSettings;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
@@ -42,6 +43,8 @@ pub struct Settings {
     /// Not part of `apply`, since they are matched against the cases.
     #[serde(default)]
     pub groups: Vec<GroupSettings>,
+    #[serde(default)]
+    pub tests: Vec<TestSettings>,
 }
 
 impl Settings {

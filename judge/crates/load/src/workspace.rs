@@ -18,7 +18,7 @@ use crate::ignored::{is_build_product, is_case_note, is_support_file};
 use crate::kattis::{KattisVersion, folder_rule};
 use crate::languages::{Extensions, RUST};
 use crate::template::{self, Heading};
-use crate::{Cache, Package, Settings, cases, groups, state_folder, toml_file};
+use crate::{Cache, Package, Settings, cases, groups, state_folder, test_plan, toml_file};
 
 pub struct Workspace {
     pub root: PathBuf,
@@ -282,6 +282,15 @@ impl Workspace {
         Ok(problem)
     }
 
+    /// With no scores, since a group may still lack its cases.
+    pub fn problem_ungrouped(&self, id: &str, warnings: &mut Warnings) -> Result<Problem> {
+        self.problem_with(id, self.cases(id, warnings)?, warnings)
+    }
+
+    pub fn spec_path(&self, id: &str) -> PathBuf {
+        self.problem_folder(id).join("input.spec")
+    }
+
     pub fn problem_without_cases(&self, id: &str) -> Result<Problem> {
         self.problem_with(id, Vec::new(), &mut Vec::new())
     }
@@ -352,6 +361,10 @@ impl Workspace {
             name: name_of(relative(source.path().unwrap_or(&folder), &self.root)),
             source,
         });
+        problem.spec = spec(&entries, &self.spec_path(id))?;
+        problem.group_bounds = settings.groups.iter().filter_map(|it| it.bounds()).collect();
+        problem.test_plan =
+            test_plan::sets(&settings.tests, &folder).map_err(|error| error.at(shown(&path)))?;
         problem.settings_file = Some(path.clone());
         settings.apply(&mut problem, &folder).map_err(|error| error.at(shown(&path)))?;
         Ok((problem, settings))
@@ -421,14 +434,24 @@ impl Workspace {
     }
 }
 
+fn read_settings<T: DeserializeOwned>(entries: &[(PathBuf, bool)], path: &Path) -> Result<T> {
+    check_spelling(entries, path)?;
+    toml_file::read(path)
+}
+
+fn spec(entries: &[(PathBuf, bool)], path: &Path) -> Result<Option<Source>> {
+    check_spelling(entries, path)?;
+    Ok(path.symlink_metadata().is_ok().then(|| Source::file(path)))
+}
+
 /// Refuses a file among `entries` that was meant to be `path`, but differs in letter case or has
 /// the `.txt` that Notepad adds.
-fn read_settings<T: DeserializeOwned>(entries: &[(PathBuf, bool)], path: &Path) -> Result<T> {
+fn check_spelling(entries: &[(PathBuf, bool)], path: &Path) -> Result<()> {
     let name = file_name(path);
     let alike = |other: &&PathBuf| file_name(other).to_lowercase().trim_end_matches(".txt") == name;
     match entries.iter().map(|(other, _)| other).find(alike) {
         Some(other) if other != path && !path.exists() => Err(misnamed(other, &name)),
-        _ => toml_file::read(path),
+        _ => Ok(()),
     }
 }
 

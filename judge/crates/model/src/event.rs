@@ -57,6 +57,15 @@ pub enum Step {
     Searching,
     /// One more seed has passed, or has made its case.
     SeedDone,
+    /// So many seeds gave only so many different inputs.
+    FewInputs {
+        seeds: usize,
+        different: usize,
+    },
+    /// A seed passed, with this warning.
+    Warned(u64, String),
+    /// An extreme input, with its size, has been run. There is no result if a validator refused it.
+    ExtremeDone(String, Bytes, Option<Box<CaseResult>>),
     /// The size of the smallest failing input so far.
     Shrunk(Bytes),
 }

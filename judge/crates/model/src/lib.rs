@@ -20,6 +20,7 @@ mod score;
 mod score_value;
 mod shard;
 mod stress;
+mod test_plan;
 pub mod text;
 mod units;
 mod verification;
@@ -33,8 +34,8 @@ pub use named_files::{FileName, NamedFiles};
 pub use objective::{Objective, Totals};
 pub use online_judge::{OnlineJudge, OnlineJudgeSettings, Route, RustEdition};
 pub use outcome::{
-    CaseResult, Details, DiffLine, Difference, Panic, Reason, Side, Spread, Status, Subject,
-    SubjectResults, Verdict,
+    CaseResult, Details, DiffLine, Difference, Panic, Reason, Side, Spread, Status, SubTest,
+    Subject, SubjectResults, Verdict,
 };
 pub use package::{Generation, Recipe, Terms};
 pub use problem::{
@@ -47,6 +48,7 @@ pub use score::{CaseScore, Points, Score, falls_short, rounded};
 pub use score_value::ScoreValue;
 pub use shard::{Fingerprint, Part, Place, Shard, ShardCounts};
 pub use stress::{Search, Shrinking, Shrunk, Trial};
+pub use test_plan::{GroupBounds, TestSet};
 pub use units::{Bytes, Time, count, millis, parse_time, parse_tolerance, parsed};
 pub use verification::{
     Bound, Conclusion, Finding, Inspection, Overtime, Reaction, Severity, Standing, TimeRange,

@@ -183,6 +183,8 @@ pub struct Details {
     pub output: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difference: Option<Difference>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sub_test: Option<SubTest>,
     /// The last lines of an interaction: `<` went to the solution, `>` came from it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub conversation: Vec<String>,
@@ -190,6 +192,21 @@ pub struct Details {
     pub stderr: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub compiler_warnings: Vec<String>,
+}
+
+/// Of the many tests in one input, the one for which the first wrong line is printed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SubTest {
+    /// From 1.
+    pub number: usize,
+    pub total: usize,
+    /// Its first line in the input.
+    pub line: usize,
+    pub input: Vec<String>,
+    /// Left out if it is not clear which lines of the answer are this test's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Vec<String>>,
+    pub output: Vec<String>,
 }
 
 /// Where the output first goes wrong, counted from 1, and the lines around that place.

@@ -6,7 +6,8 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::{
-    Bytes, Group, NamedFiles, Objective, Recipe, Solution, Source, Submission, Terms, Timing,
+    Bytes, Group, GroupBounds, NamedFiles, Objective, Recipe, Solution, Source, Submission, Terms,
+    TestSet, Timing,
 };
 
 #[derive(Debug, Clone, Default)]
@@ -28,6 +29,10 @@ pub struct Problem {
     pub generator: Option<Source>,
     /// The `brute.*` in its folder, which gives answers and is never judged.
     pub reference: Option<Source>,
+    /// `input.spec`. It generates if there is no generator, and validates if there is no validator.
+    pub spec: Option<Source>,
+    pub test_plan: Vec<TestSet>,
+    pub group_bounds: Vec<GroupBounds>,
     /// The root of the groups, if the problem has scores.
     pub scoring: Option<Group>,
     /// Set if a valid output is AC, with a score that has no bound.

@@ -42,6 +42,11 @@ impl Source {
         self.path().and_then(Path::extension).is_some_and(|it| it == "ctd" || it == "viva")
     }
 
+    /// The constraints on an input, which the judge reads itself.
+    pub fn is_spec(&self) -> bool {
+        self.path().and_then(Path::extension).is_some_and(|it| it == "spec")
+    }
+
     pub fn file(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());

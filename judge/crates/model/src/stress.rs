@@ -23,8 +23,8 @@ pub struct Search {
     pub time: Duration,
     /// Some output had nothing to judge it.
     pub unchecked: bool,
-    /// Not every seed gave the same input.
-    pub varied: bool,
+    /// How many of the inputs that passed had a warning.
+    pub warned: u64,
 }
 
 #[derive(Debug)]
@@ -41,14 +41,10 @@ pub struct Shrunk {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Shrinking {
-    Choices,
-    ChoicesAndText,
-    Text,
+    /// By the generator's choices, by the spec, and as text.
+    Edits { choices: bool, spec: bool, text: bool },
     /// Nothing could vouch for an edited input, so the best of these seeds was `kept`.
-    Seeds {
-        tried: RangeInclusive<u64>,
-        kept: u64,
-    },
+    Seeds { tried: RangeInclusive<u64>, kept: u64 },
     /// The solution did not fail in the same way when it ran again.
     Unrepeatable,
 }

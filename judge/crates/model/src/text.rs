@@ -100,6 +100,16 @@ pub fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     })
 }
 
+/// Every line ends in LF, with no whitespace before that.
+pub fn plain_lines(bytes: &[u8]) -> Vec<u8> {
+    let mut plain = Vec::with_capacity(bytes.len() + 1);
+    for line in lines(bytes) {
+        plain.extend_from_slice(line.trim_ascii_end());
+        plain.push(b'\n');
+    }
+    plain
+}
+
 /// The first `count` lines of a text of `size` bytes that begins with `start`.
 pub fn excerpt(start: &[u8], size: u64, count: usize) -> Vec<String> {
     let mut all = lines(start);

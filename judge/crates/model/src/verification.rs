@@ -109,6 +109,7 @@ pub enum Severity {
 pub enum Topic {
     Input,
     Duplicate,
+    Bounds,
     Checker,
     Submission,
     TimeLimit,

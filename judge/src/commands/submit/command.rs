@@ -11,6 +11,7 @@ use super::destination::destination;
 use super::gate::Gate;
 use super::rehearse::Candidate;
 use crate::commands::engine::Engine;
+use crate::commands::extremes;
 use crate::report;
 
 pub fn main(args: &Args) -> Result<Status> {
@@ -33,8 +34,14 @@ pub fn main(args: &Args) -> Result<Status> {
             return Ok(Status::Failed);
         }
     };
+    let with_spec = (problem.spec.is_some() && !args.force).then(|| problem.clone());
     let report = candidate.judge(draft, engine)?;
-    match gate.decide(report.as_ref(), &candidate.file.path) {
+    let status = gate.decide(report.as_ref(), &candidate.file.path);
+    if let Some(problem) = with_spec.filter(|_| status == Status::Passed) {
+        extremes::warn_of_failure(&workspace, &problem, &candidate.origin);
+    }
+    match status {
+        _ if judge_process::interrupted() => Ok(Status::Interrupted),
         Status::Passed => Delivery { args, to: &destination, candidate: &candidate }.run(),
         status => Ok(status),
     }

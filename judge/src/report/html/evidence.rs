@@ -71,8 +71,7 @@ fn write_fold(page: &mut String, row: &SolutionRow, anchor: &str, result: &CaseR
     let none = Details::default();
     let details = result.details.as_deref().unwrap_or(&none);
     part("warning", text(&result.warnings));
-    part("input", text(&details.input));
-    part("output", text(&details.output));
+    failure::excerpts(details).iter().for_each(|(label, lines)| part(label, text(lines)));
     part("talk", text(&details.conversation));
     part("diff", details.difference.as_ref().map(diff).unwrap_or_default());
     part("stderr", text(&details.stderr));

@@ -195,3 +195,18 @@ fn a_valid_output_with_any_score_may_be_sent() {
     user.submit(&["--solution", "a.c"]).exits(0).says("total 31415926535");
     assert_eq!(user.clipboard().unwrap(), ECHO);
 }
+
+#[test]
+fn a_failure_on_an_extreme_of_the_spec_is_a_warning_and_stops_nothing() {
+    let user = Contestant::at(ATCODER);
+    user.write("problems/echo/input.spec", "n=1..9\n");
+    rehearse(&user, "echo.c", "atcoder").exits(0).says("No extreme input");
+    user.write(
+        "echo.c",
+        "#include <stdio.h>\nint main(void) { return putchar(getchar()) == '9'; }",
+    );
+    rehearse(&user, "echo.c", "atcoder")
+        .exits(0)
+        .says("it fails on the spec's extreme input smallest-all-max: RE")
+        .says("`judge stress echo --extremes --solution echo.c`");
+}

@@ -164,3 +164,32 @@ fn the_shortcut_is_found_from_any_seed() {
         println!("{name}: least {}, median {}, most {}", all[0], all[10], all[20]);
     }
 }
+
+/// `circuit-wiring` has no spec.
+#[test]
+#[ignore = "it builds and hunts fourteen bugs"]
+fn the_specs_alone_find_the_planted_bugs() {
+    let contest = copy_of_the_problems();
+    println!(
+        "| Problem | Bug | Verdict | Iterations | Before | After |\n|---|---|---|--:|--:|--:|"
+    );
+    let mut missed = Vec::new();
+    let has_spec = |id: &&str| contest.path(format!("problems/{id}/input.spec")).exists();
+    for id in PROBLEMS.into_iter().filter(has_spec) {
+        for tool in ["generator", "validator"] {
+            fs::remove_file(contest.path(format!("problems/{id}/{tool}.rs"))).unwrap();
+        }
+        for (name, bug) in plant(&contest, id) {
+            let Some((found, input)) = find(&contest, id, &bug, &[]) else {
+                println!("| {id} | `{name}` | not found | | | |");
+                missed.push(name);
+                continue;
+            };
+            let cells = [("", " "), (", after ", " "), ("Shrunk from ", " to ")];
+            let cells =
+                cells.map(|(before, after)| between(found.says("by the spec"), before, after));
+            println!("| {id} | `{name}` | {} | {} B |", cells.join(" | "), input.len());
+        }
+    }
+    assert!(missed.is_empty(), "{missed:?}");
+}

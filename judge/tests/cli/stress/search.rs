@@ -125,7 +125,7 @@ fn a_tle_that_does_not_recur_alone_is_no_find() {
 #[test]
 fn a_failure_that_does_not_recur_is_saved_as_it_is() {
     let contest = echo_problem("[ $n = 12 ] && mkdir \"$TMPDIR/../once\" 2>&- && n=wrong");
-    contest.write("problems/a/validator.sh", "#!/bin/sh\n");
+    contest.write("problems/a/validator.sh", "#!/bin/sh\nexit 0\n");
     stress(&contest, "").exits(1).says("did not fail in the same way again");
     assert_eq!(saved_input(&contest), "12\n");
 }

@@ -1,21 +1,21 @@
 //! Makes cases from a generator's seeds, validated and with a reference's answers.
 
-use std::fs;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use judge_model::{Case, Error, FileContext, Result, Step, text};
+use judge_model::{Case, Error, Result, Step};
 
+use super::case;
 use crate::context::Context;
 use crate::judge::Worker;
-use crate::tools::{Tool, Tools};
+use crate::tools::{InputTool, Tools};
 
 /// Seeds are listed so many at a time: a list of all that `--count` allows would take 32 GB.
 const AT_ONCE: usize = 4096;
 
-/// A case in `folder` for each seed, named by it. Of several failures, the lowest seed's is the error.
+/// A case in `folder` for each seed, named `gen-SEED`. Of several failures, the lowest seed's is the error.
 pub fn cases(
-    generator: &Tool,
+    generator: &InputTool,
     tools: &Tools,
     seeds: RangeInclusive<u64>,
     folder: &Path,
@@ -24,24 +24,17 @@ pub fn cases(
     let make = |worker: &mut Worker, &seed: &u64| {
         let launcher = &mut *worker.launcher;
         let at_seed = |error: Error| error.at(format_args!("seed {seed}"));
-        let (path, input) =
-            (folder.join(format!("{seed}.in")), generator.generate(launcher, seed)?);
-        if seed == *seeds.start() && generator.generate(launcher, seed)? != input {
-            return Err(at_seed(Error::new(format!("{generator} printed two different inputs")))
-                .help("seed its random numbers with its first argument, and with nothing else"));
+        let input = generator.generate(launcher, seed)?;
+        let is_doubted = seed == *seeds.start() && generator.program().is_some();
+        if is_doubted && generator.generate(launcher, seed)? != input {
+            return Err(at_seed(case::unrepeatable(generator)));
         }
-        fs::write(&path, &input).on("write", &path)?;
-        let mut case = Case { name: seed.to_string(), input: path, ..Case::default() };
+        let case =
+            case::with_input(format!("gen-{seed}"), folder.join(format!("{seed}.in")), &input)?;
         if let Some(complaint) = tools.validate(launcher, &case).map_err(at_seed)? {
-            let start = text::excerpt(&input, input.len() as u64, 8).join("\n    ");
-            let cause = format!("the input is not valid: {complaint}\n    {start}");
-            return Err(at_seed(Error::new(cause))
-                .help(format!("nothing was written; correct {generator}, or the validator")));
+            return Err(at_seed(case::invalid(&complaint, &input, generator)));
         }
-        if let Some(answer) = tools.answer(launcher, &case).map_err(at_seed)? {
-            let path = case.answer.insert(case.input.with_extension("out"));
-            fs::write(&path, answer).on("write", path)?;
-        }
+        let case = case::answered(case, tools, launcher).map_err(at_seed)?;
         context.step(Step::SeedDone);
         Ok(case)
     };

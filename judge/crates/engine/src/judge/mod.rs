@@ -12,6 +12,7 @@ mod outputs;
 mod reasons;
 mod schedule;
 mod setup;
+mod sub_test;
 mod tally;
 mod tester;
 mod trace;

@@ -15,7 +15,8 @@ use super::case::{Worker, trouble};
 use super::diagnose::{Failure, diagnose};
 use super::history::{self, History};
 use super::setup::{self, Setup, Solver};
-use super::tally::{News, Tally};
+use super::sub_test;
+use super::tally::{Keyed, News, Tally};
 use crate::build::{BuildSpec, Built, Profile};
 use crate::context::Context;
 use crate::plan::{Job, Options, Plan, Reuse};
@@ -41,7 +42,13 @@ pub fn run_jobs(jobs: &[Job], options: Options, context: Context) -> Result<Repo
     judge_process::stay_small();
     let stop = context.cancel.child();
     let scheduler = Scheduler { entries: entries.collect(), options, context, stop };
-    let mut tally = Tally::new(jobs, options, context, &scheduler.stop);
+    let explain = |index: usize, results: &mut [Keyed]| {
+        let Entry { job, ready, .. } = &scheduler.entries[index];
+        if let Some(Ready { setup, .. }) = ready.get() {
+            sub_test::add(setup, &job.cases, results.iter_mut().map(|(it, _)| it), context);
+        }
+    };
+    let mut tally = Tally::new(jobs, options, context, &scheduler.stop, &explain);
     let (sender, news) = mpsc::channel();
     thread::scope(|threads| {
         let scheduler = &scheduler;

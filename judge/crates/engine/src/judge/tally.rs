@@ -18,7 +18,11 @@ pub enum News {
 
 pub type Keyed = (CaseResult, Option<String>);
 
+/// Adds evidence to the results of the solution with this index, before they are shown.
+pub type Explain<'a> = &'a dyn Fn(usize, &mut [Keyed]);
+
 pub struct Tally<'a> {
+    explain: Explain<'a>,
     context: Context<'a>,
     fail_fast: bool,
     stop: &'a Cancel,
@@ -33,12 +37,18 @@ pub struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(jobs: &'a [Job], options: Options, context: Context<'a>, stop: &'a Cancel) -> Self {
+    pub fn new(
+        jobs: &'a [Job],
+        options: Options,
+        context: Context<'a>,
+        stop: &'a Cancel,
+        explain: Explain<'a>,
+    ) -> Self {
         let subjects: Vec<Subject> = jobs.iter().flat_map(Job::subjects).collect();
         let slots = subjects.iter().map(|subject| vec![None; subject.cases]).collect();
         let jobs = jobs.iter().flat_map(|job| vec![(job, job.cases.len()); job.solutions.len()]);
         let (jobs, fail_fast, reported) = (jobs.collect(), options.fail_fast, Vec::new());
-        Self { context, fail_fast, stop, closed: false, jobs, subjects, slots, reported }
+        Self { explain, context, fail_fast, stop, closed: false, jobs, subjects, slots, reported }
     }
 
     pub fn take(&mut self, news: News) {
@@ -97,6 +107,7 @@ impl<'a> Tally<'a> {
         let mut keyed: Vec<Keyed> =
             std::mem::take(&mut self.slots[index]).into_iter().flatten().collect();
         super::reasons::advise_one_tolerance(keyed.iter_mut().map(|(result, _)| result));
+        (self.explain)(index, &mut keyed);
         let results: Vec<CaseResult> = keyed.iter().map(|(result, _)| result.clone()).collect();
         let subject = &mut self.subjects[index];
         subject.totals = Totals::of(results.iter().filter_map(CaseResult::value));

@@ -16,7 +16,9 @@ pub type Loaded = (Problem, Option<String>);
 
 pub fn load(request: &Request, builder: &Builder, warnings: &mut Warnings) -> Result<Vec<Loaded>> {
     let mut problems = match &request.problems {
-        Problems::One(id) => vec![of_workspace(request, id, builder, warnings)?],
+        Problems::One(id) | Problems::Growing(id) => {
+            vec![of_workspace(request, id, builder, warnings)?]
+        }
         Problems::Named(names) => {
             with_cases(request, named(request, names, builder, warnings)?, warnings)?
         }
@@ -116,6 +118,9 @@ fn of_workspace(
     let workspace = request.workspace.ok_or_else(Workspace::missing)?;
     let mut problem = match &request.tests {
         Some(it) => workspace.problem_with(id, judge_load::cases_in(it, warnings)?, warnings)?,
+        None if matches!(request.problems, Problems::Growing(_)) => {
+            workspace.problem_ungrouped(id, warnings)?
+        }
         None => workspace.problem(id, warnings)?,
     };
     if problem.package.is_some() {

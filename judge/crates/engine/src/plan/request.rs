@@ -24,6 +24,8 @@ pub enum Problems {
     Named(Vec<String>),
     /// A problem of the workspace, which may have no cases yet.
     One(String),
+    /// As `One`, for a command that adds cases: a group may still lack its own.
+    Growing(String),
 }
 
 pub enum Solutions {
@@ -35,6 +37,11 @@ pub enum Solutions {
 }
 
 impl<'a> Request<'a> {
+    /// One problem to add cases to.
+    pub fn growing(workspace: &'a Workspace, id: &str) -> Self {
+        Self { problems: Problems::Growing(id.to_owned()), ..Self::one(workspace, id) }
+    }
+
     /// One problem as it is, with no solution.
     pub fn one(workspace: &'a Workspace, id: &str) -> Self {
         Self {

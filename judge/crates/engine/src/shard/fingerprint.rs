@@ -46,6 +46,10 @@ fn of_job(job: &Job, verifies: bool, builder: &Builder) -> Vec<(&'static str, In
         ("tools", judging.checkers.iter().chain(&judging.interactor).flat_map(of).collect()),
         (if verifies { "submissions" } else { "solutions" }, solutions),
     ];
+    if let Some(path) = problem.spec.as_ref().and_then(Source::path) {
+        parts
+            .push(("input spec", vec![Input::File(path.to_owned()), value(&problem.group_bounds)]));
+    }
     if verifies {
         parts.extend([
             ("expected verdicts", job.solutions.iter().map(|it| stored(&it.rules)).collect()),

@@ -5,19 +5,32 @@ use std::io::{Seek, Write};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
-use judge_model::{Case, FileContext, Result, Trial};
+use judge_model::{Case, CaseResult, Error, FileContext, Result, Trial, text};
 use judge_process::{Cancel, Launcher};
 
 use crate::context::Context;
 use crate::judge::{Setup, Worker};
-use crate::tools::{Tool, Tools};
+use crate::tools::{InputTool, Tools};
 
 /// What the search and the shrinking both need.
 pub struct Stress<'a> {
     pub setup: Setup<'a>,
-    pub generator: &'a Tool,
     pub tools: &'a Tools<'a>,
     pub context: Context<'a>,
+}
+
+impl Stress<'_> {
+    /// Judges an input that a user has saved, in the first form that the validators accept.
+    pub fn judge_saved(&self, input: &[u8]) -> Result<Trial> {
+        let mut rig = Rig::new(self, self.context.cancel)?;
+        let Some(mut complaint) = rig.validate(input)? else { return rig.judge(input) };
+        for form in [input, input.trim_ascii_end()].map(text::plain_lines) {
+            let Some(remaining) = rig.validate(&form)? else { return rig.judge(&form) };
+            complaint = remaining;
+        }
+        Err(Error::new(format!("the input is not valid: {complaint}"))
+            .help(format!("correct the input, or the {}", self.tools.validator_noun())))
+    }
 }
 
 /// One worker, with the two files of the case that it is on.
@@ -39,9 +52,9 @@ impl<'a> Rig<'a> {
         &mut self.worker.launcher
     }
 
-    pub fn generate(&mut self, seed: u64) -> Result<Vec<u8>> {
+    pub fn generate(&mut self, generator: &InputTool, seed: u64) -> Result<Vec<u8>> {
         let _slot = self.worker.pool.slots().take(1);
-        self.stress.generator.generate(&mut self.worker.launcher, seed)
+        generator.generate(&mut self.worker.launcher, seed)
     }
 
     /// Why `input` is invalid, if a validator says that it is.
@@ -59,6 +72,12 @@ impl<'a> Rig<'a> {
     /// As [`Rig::judge`], under other limits, and with no second run after a clear TLE.
     pub fn screen(&mut self, setup: &Setup, input: &[u8]) -> Result<Trial> {
         self.run(setup, input, true)
+    }
+
+    /// Runs `setup` on the input that was judged last, with no answer.
+    pub fn run_again(&mut self, setup: &Setup) -> Result<CaseResult> {
+        let case = Case { input: self.input.path.clone(), ..Case::default() };
+        self.worker.confirm(setup, &case, &AtomicBool::new(true))
     }
 
     fn case(&mut self, input: &[u8]) -> Result<Case> {

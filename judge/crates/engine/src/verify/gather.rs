@@ -10,6 +10,7 @@ use super::{inputs, outputs, timing};
 use crate::context::Context;
 use crate::judge;
 use crate::plan::{Job, Options, Plan};
+use crate::tools::Sources;
 
 /// If it is cancelled, the report holds what had finished.
 pub fn run(plan: &Plan, context: Context) -> Result<Report> {
@@ -64,7 +65,7 @@ fn verify(job: &Job, options: Options, context: Context) -> Result<Report> {
 /// What the problem gives no means to check.
 fn gaps(problem: &Problem) -> Vec<Finding> {
     let mut gaps = problem.unverifiable.clone();
-    if problem.validators.is_empty() {
+    if !Sources::validating(problem).can_validate(problem) {
         gaps.push("there is no validator to run, so the inputs are not checked".to_owned());
     }
     if !submissions(problem).iter().any(Submission::must_pass) {

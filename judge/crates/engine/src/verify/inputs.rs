@@ -5,17 +5,19 @@ use judge_model::{
     Case, Finding, Inspection, Probe, Problem, Reaction, Result, Severity, Topic, Verification,
 };
 
+use super::bounds::Coverage;
 use crate::context::Context;
 use crate::judge::Worker;
 use crate::plan::Job;
+use crate::spec::Reach;
 use crate::tools::{Sources, Tools};
 
 /// Starts the verification's inspections, one for each case.
 pub fn inspect(job: &Job, context: Context, verification: &mut Verification) -> Result<()> {
     let problem = &*job.problem;
-    let sources = Sources { validators: problem.validators.clone(), ..Sources::default() };
+    let sources = Sources::validating(problem);
     let tools = match sources.build(problem, &[], context) {
-        Ok((tools, _)) => Some(tools).filter(|tools| !tools.validators.is_empty()),
+        Ok((tools, _)) => Some(tools).filter(|_| sources.can_validate(problem)),
         Err(error) => {
             context.cancel.check()?;
             let finding = Finding::new(Severity::Trouble, Topic::Input, error.to_string());
@@ -23,14 +25,21 @@ pub fn inspect(job: &Job, context: Context, verification: &mut Verification) -> 
             None
         }
     };
-    verification.inspections = context.each(&job.cases, |worker, case| {
-        Ok(Inspection {
-            case: case.name.clone(),
-            digest: digest(problem, case),
-            input: tools.as_ref().map(|tools| validate(tools, worker, case)),
-            ..Inspection::default()
-        })
-    })?;
+    let validated = tools.as_ref().map(|it| validate_all(it, &job.cases, context)).transpose()?;
+    let Validated { reactions, unreached } = validated.unwrap_or_default();
+    let digests = context.each(&job.cases, |_, case| Ok(digest(problem, case)))?;
+    let mut reactions = reactions.into_iter();
+    let inspection = |(case, digest): (&Case, _)| Inspection {
+        case: case.name.clone(),
+        digest,
+        input: reactions.next(),
+        ..Inspection::default()
+    };
+    verification.inspections = job.cases.iter().zip(digests).map(inspection).collect();
+    if !unreached.is_empty() && job.cases.len() == problem.cases.len() {
+        let message = format!("no case reaches these bounds:\n{}", unreached.join("\n"));
+        verification.remarks.push(Finding::new(Severity::Warning, Topic::Bounds, message));
+    }
     if let Some(tools) = &tools {
         let findings = context.each(&problem.probes, |worker, it| Ok(probe(tools, worker, it)))?;
         verification.remarks.extend(findings.into_iter().flatten());
@@ -38,8 +47,39 @@ pub fn inspect(job: &Job, context: Context, verification: &mut Verification) -> 
     Ok(())
 }
 
-fn validate(tools: &Tools, worker: &mut Worker, case: &Case) -> Reaction {
-    match tools.validate(&mut worker.launcher, case) {
+#[derive(Default)]
+pub struct Validated {
+    /// One for each case.
+    pub reactions: Vec<Reaction>,
+    /// The bounds that no valid case reaches.
+    pub unreached: Vec<String>,
+}
+
+pub fn validate_all(tools: &Tools, cases: &[Case], context: Context) -> Result<Validated> {
+    let (mut reactions, mut coverage) = (Vec::new(), Coverage::default());
+    // So many at a time, since each case lists every bound.
+    for cases in cases.chunks(1024) {
+        let inspected = context.each(cases, |worker, case| {
+            let mut reaches = Vec::new();
+            Ok((validate(tools, worker, case, Some(&mut reaches)), reaches))
+        })?;
+        for (reaction, reaches) in inspected {
+            if reaction == Reaction::Accepted {
+                reaches.into_iter().for_each(|reach| coverage.add(reach));
+            }
+            reactions.push(reaction);
+        }
+    }
+    Ok(Validated { reactions, unreached: coverage.unreached() })
+}
+
+fn validate(
+    tools: &Tools,
+    worker: &mut Worker,
+    case: &Case,
+    reaches: Option<&mut Vec<Reach>>,
+) -> Reaction {
+    match tools.inspect(&mut worker.launcher, case, reaches) {
         Ok(complaint) => complaint.map_or(Reaction::Accepted, Reaction::Rejected),
         Err(error) => Reaction::Failed(error.to_string()),
     }
@@ -48,7 +88,7 @@ fn validate(tools: &Tools, worker: &mut Worker, case: &Case) -> Reaction {
 fn probe(tools: &Tools, worker: &mut Worker, probe: &Probe) -> Option<Finding> {
     let (Probe::InvalidInput(case) | Probe::InvalidOutput(case, _) | Probe::ValidOutput(case, _)) =
         probe;
-    let (severity, fault) = match (probe, validate(tools, worker, case)) {
+    let (severity, fault) = match (probe, validate(tools, worker, case, None)) {
         (_, Reaction::Failed(why)) => (Severity::Trouble, format!("was not validated: {why}")),
         (Probe::InvalidInput(_), Reaction::Accepted) => {
             (Severity::Failure, "should be invalid, but every validator accepts it".to_owned())

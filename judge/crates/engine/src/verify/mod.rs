@@ -1,5 +1,6 @@
 //! Tests a problem: its inputs, its checker and its submissions.
 
+mod bounds;
 mod conclusion;
 mod data;
 mod gather;
@@ -11,4 +12,5 @@ mod timing;
 
 pub use conclusion::conclude;
 pub use gather::run;
+pub use inputs::{Validated, validate_all};
 pub use rules::{covers, submissions, timing_role};

@@ -168,11 +168,15 @@ impl CaseFolder {
             }
         };
         check_name(&name)?;
-        let subfolders = Path::new(&name).ancestors().skip(1).filter(|part| *part != Path::new(""));
+        self.refuse_links(&name).map(|()| name)
+    }
+
+    pub(super) fn refuse_links(&self, name: &str) -> Result<()> {
+        let subfolders = Path::new(name).ancestors().skip(1).filter(|part| *part != Path::new(""));
         match subfolders.map(|part| self.folder.join(part)).find(|path| path.is_symlink()) {
             Some(link) => Err(Error::new(format!("{} is a link", shown(&link)))
                 .help("no case is saved through a link; choose another name")),
-            None => Ok(name),
+            None => Ok(()),
         }
     }
 }

@@ -1,13 +1,16 @@
-//! Every write to the user's tree: whole or not at all, and never over an existing file.
+//! Every write to the user's tree: whole or not at all, and never over a file that
+//! the judge did not make.
 
 mod cases;
 mod file;
 mod folder;
 mod history;
 mod inputs;
+mod planned;
 
 pub use cases::{CaseFolder, Name, Saved, check_name};
 pub use file::{Staged, commit, create_all, date_before, replace};
 pub use folder::StagedFolder;
 pub use history::{Bests, RunHistory, StoredCase, StoredRun};
 pub use inputs::Data;
+pub use planned::{Made, PlannedCases, Presence};

@@ -6,6 +6,7 @@ mod numbers;
 mod oracle;
 mod passes;
 mod run;
+mod spec;
 mod text;
 
 pub use run::shrink;

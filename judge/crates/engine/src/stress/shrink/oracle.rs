@@ -9,6 +9,7 @@ use judge_model::{Bytes, CaseResult, Reason, Result, Step, Trial, Verdict};
 use super::passes::{PassResult, Stop};
 use crate::judge::Setup;
 use crate::stress::rig::{Rig, Stress};
+use crate::tools::InputTool;
 
 /// What two failures share if they are the same bug, as far as can be told from outside.
 #[derive(Debug, PartialEq)]
@@ -80,9 +81,9 @@ impl<'a> Oracle<'a> {
     }
 
     /// Offers the generator's own input, if that is smaller than the best.
-    pub fn offer_seed(&mut self, seed: u64) -> PassResult {
+    pub fn offer_seed(&mut self, generator: &InputTool, seed: u64) -> PassResult {
         self.go_on()?;
-        match self.rig.generate(seed) {
+        match self.rig.generate(generator, seed) {
             Ok(input) if input.len() < self.best().len() => self.offer_from(seed, &input).map(drop),
             _ => Ok(()),
         }

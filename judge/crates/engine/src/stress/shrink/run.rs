@@ -3,29 +3,34 @@
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
-use super::oracle::{Oracle, Symptom};
 use judge_model::{Bytes, Limits, Result, Shrinking, Shrunk, Trial, Verdict};
 
-use super::{choices, text};
+use super::oracle::{Oracle, Symptom};
+use super::{choices, spec, text};
 use crate::judge::Setup;
 use crate::stress::rig::{Rig, Stress};
+use crate::tools::InputTool;
 
 /// How many seeds are searched for a smaller input, where none can be made.
 const FURTHER_SEEDS: u64 = 300;
 
-/// `seeds` starts with the one that gave `find`. No candidate is started after `time`.
+/// If the generator gave `find`, `seeds` starts with its seed. No candidate is started after `time`.
 pub fn shrink(
     stress: &Stress,
     find: Trial,
-    seeds: RangeInclusive<u64>,
+    seeds: Option<RangeInclusive<u64>>,
     time: Duration,
 ) -> Result<Shrunk> {
     let started = Instant::now();
-    let (seed, symptom) = (*seeds.start(), Symptom::of(&find.result));
+    let (tools, symptom) = (stress.tools, Symptom::of(&find.result));
+    let generator = tools.generator.as_ref().filter(|_| seeds.is_some());
+    let seeds = seeds.unwrap_or(0..=0);
+    let seed = *seeds.start();
     let mut rig = Rig::new(stress, stress.context.cancel)?;
-    let recording = choices::record(&mut rig, stress.generator, seed)?;
+    let program = generator.and_then(InputTool::program);
+    let recording = program.map(|it| choices::record(&mut rig, it, seed)).transpose()?;
     let mut shrunk = Shrunk {
-        reproducible: recording.replay.input == find.input,
+        reproducible: recording.as_ref().is_none_or(|it| it.replay.input == find.input),
         trial: find,
         method: Shrinking::Unrepeatable,
         runs: 0,
@@ -43,21 +48,23 @@ pub fn shrink(
     let setup = Setup { limits, diagnose: false, ..stress.setup.clone() };
     let (input, deadline) = (shrunk.trial.input.clone(), Instant::now() + time);
     let mut oracle = Oracle::new(stress, rig, setup, symptom, (seed, input), deadline);
-    let uses_kit = shrunk.reproducible && !recording.replay.choices.is_empty();
-    let has_validator = !stress.tools.validators.is_empty();
+    let recording = recording.filter(|it| shrunk.reproducible && !it.replay.choices.is_empty());
+    let (choices, spec) = (recording.is_some(), tools.spec());
+    let text = tools.validators.iter().any(|it| it.program().is_some());
+    let can_edit = choices || spec.is_some() || text;
     let last = seed.saturating_add(FURTHER_SEEDS).min(*seeds.end());
     let mut tried = seed..=seed;
     let steps = || {
-        if uses_kit {
-            choices::shrink(&mut oracle, recording)?;
-        } else if !has_validator {
+        if let Some(generator) = generator.filter(|_| !can_edit) {
             for other in (seed..=last).skip(1) {
-                oracle.offer_seed(other)?;
+                oracle.offer_seed(generator, other)?;
                 tried = seed..=other;
             }
         }
-        // Text can go where the generator cannot, such as below its least size.
-        if has_validator { text::shrink(&mut oracle) } else { Ok(()) }
+        recording.map_or(Ok(()), |it| choices::shrink(&mut oracle, it))?;
+        // These can go where the generator cannot, such as below its least size.
+        spec.map_or(Ok(()), |it| spec::shrink(&mut oracle, it))?;
+        if text { text::shrink(&mut oracle) } else { Ok(()) }
     };
     shrunk.out_of_time = steps().is_err();
     shrunk.runs = oracle.runs;
@@ -66,11 +73,9 @@ pub fn shrink(
         shrunk.trial = trial;
         kept
     });
-    shrunk.method = match (uses_kit, has_validator) {
-        (true, true) => Shrinking::ChoicesAndText,
-        (true, false) => Shrinking::Choices,
-        (false, true) => Shrinking::Text,
-        (false, false) => Shrinking::Seeds { tried, kept },
+    shrunk.method = match can_edit {
+        true => Shrinking::Edits { choices, spec: spec.is_some(), text },
+        false => Shrinking::Seeds { tried, kept },
     };
     Ok(Shrunk { time: started.elapsed(), ..shrunk })
 }
