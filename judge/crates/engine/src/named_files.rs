@@ -37,7 +37,7 @@ pub fn connect(
     _ = fs::remove_dir_all(&folder);
     fs::create_dir(&folder).on("create", &folder)?;
     // The launcher copies what the link leads to.
-    judge_process::symlink(&input, &folder.join(name)).on("write to", &folder)?;
+    judge_process::symlink(&input, folder.join(name)).on("write to", &folder)?;
     Ok(execution.with_files(Some(&folder)))
 }
 
