@@ -196,7 +196,7 @@ impl Screen {
                     _ = (!self.skips(&id)).then(|| go.send(()));
                 }
                 News::Warned(said) => self.board.add(&id, &said),
-                News::Event(event) => self.board.hear(&id, event),
+                News::Event(event) => self.board.hear(&id, *event),
                 News::Ended(outcome) => {
                     match outcome.transpose().filter(|it| it.is_ok() || !self.skips(&id)) {
                         Some(outcome) => {

@@ -27,7 +27,7 @@ pub enum News {
     Said(String),
     /// Nothing is built until the sender says so.
     Planned(Arc<(Plan, Engine)>, Sender<()>),
-    Event(Event),
+    Event(Box<Event>),
     /// What was printed after the run, about its history.
     Warned(String),
     /// No report, if it was not to be built.
@@ -88,7 +88,7 @@ fn work(
     let (planned, (go, reply)) = (planned?, mpsc::channel());
     tell(News::Planned(Arc::clone(&planned), go));
     let (plan, engine) = &*planned;
-    let listener = &|event| tell(News::Event(event));
+    let listener = &|event| tell(News::Event(Box::new(event)));
     let run = |()| {
         let (report, said) = report::captured(|| engine.run(plan, engine.heard_by(listener)));
         tell(News::Warned(said));
