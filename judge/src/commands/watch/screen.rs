@@ -201,7 +201,7 @@ impl Screen {
                     match outcome.transpose().filter(|it| it.is_ok() || !self.skips(&id)) {
                         Some(outcome) => {
                             outcome.iter().for_each(|report| self.failures.remember(report));
-                            self.board.finish(&id, &outcome);
+                            self.board.finish(&id, &outcome.map(|report| *report));
                         }
                         None => {
                             self.board.untouched(&id, self.arrivals.get(&id).map_or("", |it| it))

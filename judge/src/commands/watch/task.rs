@@ -31,7 +31,7 @@ pub enum News {
     /// What was printed after the run, about its history.
     Warned(String),
     /// No report, if it was not to be built.
-    Ended(Result<Option<Report>>),
+    Ended(Result<Option<Box<Report>>>),
 }
 
 impl Task {
@@ -44,7 +44,7 @@ impl Task {
                 _ = sender.send(news);
                 waker.wake();
             };
-            tell(News::Ended(work(&args, &failures, own, &tell)));
+            tell(News::Ended(work(&args, &failures, own, &tell).map(|it| it.map(Box::new))));
         });
         let thread = thread.map_err(|cause| Error::system("start a thread", cause))?;
         Ok(Self { id: id.to_owned(), cancel, running: Some((news, thread)) })
