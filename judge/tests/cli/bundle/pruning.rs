@@ -245,3 +245,30 @@ fn a_macro_that_doubles_its_input_for_ever_does_not_stop_the_bundler() {
         pub fn one() -> u8 { 1 }";
     Project::new(library, r#"fn main() { print!("{}", solutions::one()); }"#).prints("1");
 }
+
+#[test]
+fn a_public_trait_stays_by_a_methods_name_only_where_it_can_be_in_scope() {
+    let library = "
+        pub mod far { pub trait Far { fn is_empty(&self) -> bool { false } } impl Far for Vec<u8> {} }
+        pub use far::Far;
+        pub mod near {
+            pub trait Near { fn first(&self) -> u8 { 7 } } impl Near for Vec<u8> {}
+            pub mod all { pub use super::*; }
+        }
+        pub use near::all as prelude;";
+    let solution = r#"
+        use solutions::prelude::*;
+        fn main() { let v = Vec::<u8>::new(); print!("{} {:?}", v.is_empty(), v.first()); }"#;
+    assert_lacks(&Project::new(library, solution).prints("true 7"), &["Far"]);
+}
+
+#[test]
+fn imports_that_all_lead_to_each_other_do_not_stop_the_bundler() {
+    let module = |n| {
+        format!(
+            "#[cfg(never)] pub mod m{n} {{ pub use crate::hub::*; }} #[cfg(never)] pub use crate::hub::m{n} as hub;"
+        )
+    };
+    let library = (0..30).map(module).collect::<String>() + "pub fn one() -> u8 { 1 }";
+    Project::new(&library, r#"fn main() { print!("{}", solutions::one()); }"#).prints("1");
+}

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use syn::Item;
 
 use super::calls::{Macros, Rounds};
-use super::mentions::{ANY, Mentions, Roles};
+use super::mentions::{ANY, GLOB, Mentions, Roles};
+use super::resolve::{Referent, resolve_import};
 use super::rules::{self, Clause, Span};
 use super::tree::{Id, Prunable, ROOT, Shape, Tree};
 use crate::rust::edit::with_comments;
@@ -170,6 +171,14 @@ fn own_mentions<'a>(
             let is_standard = import.path.first().is_some_and(|it| it == "std")
                 && tree.named("std").next().is_none();
             import.path.iter().filter(|_| !is_standard).for_each(|it| mentions.note(it, ANY));
+            if !is_standard && import.binding.as_ref() != import.path.last() {
+                // The path may end in `super`.
+                let modules = resolve_import(tree, id).into_iter().filter_map(|it| match it {
+                    Referent::Node(id) => tree.nodes[id].name.as_ref(),
+                    _ => None,
+                });
+                modules.chain(import.path.last()).for_each(|it| mentions.note(it, GLOB));
+            }
         }
         _ => {
             let end =

@@ -14,6 +14,8 @@ pub const ITEM: Roles = 2;
 pub const MODULE: Roles = 4;
 pub const MACRO: Roles = 8;
 pub const ANY: Roles = MEMBER | ITEM | MODULE | MACRO;
+/// A module whose traits may all be imported, by a `*` here or after a new name.
+pub const GLOB: Roles = 16;
 
 #[derive(Default)]
 pub struct Mentions<'a>(pub BTreeMap<&'a str, Roles>);
@@ -40,7 +42,7 @@ impl<'a> Mentions<'a> {
             let after = source.word(index + 1);
             let module = if after == "::" { MODULE } else { 0 };
             let roles = match source.before(index, 1) {
-                _ if in_use || index < call_end => ANY,
+                _ if in_use || index < call_end => ANY | GLOB,
                 _ if after == "!" && source.word(index + 2) != "=" => MACRO,
                 "." if matches!(after, "(" | "::" | "$") => MEMBER,
                 "." | "$" => 0,

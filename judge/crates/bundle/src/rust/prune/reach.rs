@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::graph::{EVERYWHERE, Form, Graph};
-use super::mentions::Roles;
+use super::mentions::{GLOB, Roles};
 use super::rules::{Clause, Span};
 use super::selection::{Cause, Selection};
 use super::tree::{Id, ROOT};
@@ -83,6 +83,14 @@ impl<'a> Reach<'a> {
     fn cause(&self, side: usize, clause: &'a Clause) -> Option<Cause<'a>> {
         let Selection { graph, causes } = &self.selections[side];
         if !clause.needs.iter().all(|&id| causes[id].is_some()) {
+            return None;
+        }
+        let has_glob = |module: &String| {
+            self.mentions
+                .get(module.as_str())
+                .is_some_and(|all| all.iter().any(|it| it.0 & GLOB != 0))
+        };
+        if !clause.glob.as_ref().is_none_or(has_glob) {
             return None;
         }
         if clause.names.is_empty() {

@@ -10,6 +10,9 @@ use crate::rust::outline::find_attribute;
 /// Of imports or aliases that name each other. What lies beyond is unknown, and so is kept.
 pub const LONGEST_CHAIN: usize = 64;
 
+/// Imports that lead to each other can be followed in very many orders.
+const MOST_IMPORTS: usize = 400;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Referent {
     Node(Id),
@@ -22,12 +25,12 @@ pub enum Referent {
 
 /// What `path` may name in `module`. Namespaces and `#[cfg]` can give it several meanings.
 pub fn resolve(tree: &Tree, module: Id, path: &[String]) -> Vec<Referent> {
-    Resolver::new(tree).path(module, path)
+    Resolver::run(tree, |it| it.path(module, path))
 }
 
 /// What the import at node `id` may name.
 pub fn resolve_import(tree: &Tree, id: Id) -> Vec<Referent> {
-    Resolver::new(tree).node(id)
+    Resolver::run(tree, |it| it.node(id))
 }
 
 struct Resolver<'a> {
@@ -36,11 +39,15 @@ struct Resolver<'a> {
     following: Vec<Id>,
     /// The modules whose globs have been searched for a name. Globs often form circles.
     searched: HashSet<(Id, String)>,
+    imports_followed: usize,
 }
 
 impl<'a> Resolver<'a> {
-    fn new(tree: &'a Tree<'a>) -> Self {
-        Self { tree, following: Vec::new(), searched: HashSet::new() }
+    fn run(tree: &'a Tree<'a>, search: impl FnOnce(&mut Self) -> Vec<Referent>) -> Vec<Referent> {
+        let mut resolver =
+            Self { tree, following: Vec::new(), searched: HashSet::new(), imports_followed: 0 };
+        let found = search(&mut resolver);
+        if resolver.imports_followed > MOST_IMPORTS { vec![Referent::Unknown] } else { found }
     }
 
     fn path(&mut self, module: Id, path: &[String]) -> Vec<Referent> {
@@ -119,8 +126,10 @@ impl<'a> Resolver<'a> {
         match &node.shape {
             Shape::Import(item, _) if item.leading_colon.is_some() => vec![Referent::Unknown],
             Shape::Import(..) if self.following.len() > LONGEST_CHAIN => vec![Referent::Unknown],
+            Shape::Import(..) if self.imports_followed > MOST_IMPORTS => Vec::new(),
             Shape::Import(..) if self.following.contains(&id) => Vec::new(),
             Shape::Import(_, import) => {
+                self.imports_followed += 1;
                 self.following.push(id);
                 let targets = self.path(node.parent, &import.path);
                 self.following.pop();

@@ -12,7 +12,7 @@ use super::calls::{DEEPEST_CALL, Macros};
 use super::expansion::{Expansion, LINKED};
 use super::mentions::{ITEM, MACRO, MEMBER, MODULE, Roles};
 use super::resolve::{LONGEST_CHAIN, Referent, resolve, resolve_import};
-use super::tree::{Id, Member, ROOT, Shape, Tree};
+use super::tree::{Id, Member, Node, ROOT, Shape, Tree};
 use crate::rust::macros::STANDARD;
 use crate::rust::outline::{Import, attributes, heading};
 use crate::rust::source::{Source, name};
@@ -27,6 +27,8 @@ pub struct Clause {
     /// If there are none, `needs` is enough.
     pub names: Vec<(String, Roles)>,
     pub scope: Option<Span>,
+    /// A module that kept code must also import with a `*`.
+    pub glob: Option<String>,
 }
 
 impl Clause {
@@ -94,7 +96,7 @@ impl Writer<'_> {
         let named = |roles| Vec::from_iter(node.name.clone().map(|name| (name, roles)));
         let Range { start, end } = self.tree.nodes[module].bytes;
         let scope = (node.is_private && module != ROOT).then_some((start, end));
-        let in_module = |names| Clause { needs: vec![module], names, scope };
+        let in_module = |names| Clause { needs: vec![module], names, scope, glob: None };
 
         let mut nested = Nested {
             writer: self,
@@ -122,7 +124,7 @@ impl Writer<'_> {
                         }
                     }
                 }
-                Clause { needs, names: named(MEMBER), scope }
+                Clause { needs, names: named(MEMBER), scope, glob: None }
             }
             Shape::Item(item) if is_linked(item) => Clause::default(),
             Shape::Item(Item::Impl(block)) => {
@@ -139,7 +141,7 @@ impl Writer<'_> {
                 let own = self.macros.definitions.iter().find(|it| node.bytes.contains(&it.start));
                 let private = own.filter(|it| it.export.is_none() && node.writer.is_none());
                 let scope = private.map(|it| (it.scope.start, it.scope.end));
-                Clause { needs: Vec::new(), names: named(MACRO), scope }
+                Clause { needs: Vec::new(), names: named(MACRO), scope, glob: None }
             }
             Shape::Item(Item::Trait(item)) => in_module(trait_names(item, &name(&item.ident))),
             Shape::Item(item) => {
@@ -147,7 +149,28 @@ impl Writer<'_> {
                 in_module(named(ITEM))
             }
         };
-        [clause].into_iter().chain(nested.clauses(module)).collect()
+        let mut clauses = nested.clauses(module);
+        match node.shape {
+            Shape::Import(..) | Shape::Item(Item::Trait(_)) if clause.scope.is_none() => {
+                clauses.extend(self.where_in_scope(clause, module));
+            }
+            _ => clauses.push(clause),
+        }
+        clauses
+    }
+
+    /// The methods of a public trait of `module` can be called without its name only in that
+    /// module, or through a glob. Any other import of the trait has its name.
+    fn where_in_scope(&self, clause: Clause, module: Id) -> Vec<Clause> {
+        let (methods, names): (Vec<_>, Vec<_>) =
+            clause.names.iter().cloned().partition(|it| it.1 == MEMBER);
+        if methods.is_empty() {
+            return vec![clause];
+        }
+        let Node { bytes, name, .. } = &self.tree.nodes[module];
+        let by = |names, scope, glob| Clause { needs: vec![module], names, scope, glob };
+        let inside = by(methods.clone(), Some((bytes.start, bytes.end)), None);
+        vec![by(names, None, None), inside, by(methods, None, name.clone())]
     }
 
     /// The names that keep an import. A trait is used without being named, so its methods count,
