@@ -272,3 +272,12 @@ fn imports_that_all_lead_to_each_other_do_not_stop_the_bundler() {
     let library = (0..30).map(module).collect::<String>() + "pub fn one() -> u8 { 1 }";
     Project::new(&library, r#"fn main() { print!("{}", solutions::one()); }"#).prints("1");
 }
+
+#[test]
+fn a_method_stays_although_only_inference_leads_to_its_types_argument() {
+    let library = "
+        pub struct Plain;
+        pub struct Heap<H>(H);
+        impl Heap<Plain> { pub fn size() -> u8 { 1 } }";
+    Project::new(library, r#"fn main() { print!("{}", solutions::Heap::size()); }"#).prints("1");
+}

@@ -84,14 +84,14 @@ impl Trial<'_> {
                 Err(complaint) => complaint,
             };
             if rejection.is_none() {
-                // A mistake in the source is better shown at its own file and line.
-                if let Err(failure @ BuildFailure::Rejected(_)) = self.builds.build(solution) {
-                    return Err(Unbundled::Unfit(failure.into_error("solution", solution)));
-                }
                 let error = pruned.procedural_macro(&text, &complaint, judge);
                 rejection = error.or_else(|| Some(self.rejection(&text, &complaint)));
             }
             last = Some(content);
+        }
+        // A mistake in the source is better shown at its own file and line than at the bundle's.
+        if let Err(failure @ BuildFailure::Rejected(_)) = self.builds.build(solution) {
+            return Err(Unbundled::Unfit(failure.into_error("solution", solution)));
         }
         Err(unfit(rejection.expect("the first draft is always tried")))
     }

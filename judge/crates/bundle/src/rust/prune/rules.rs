@@ -120,7 +120,9 @@ impl Writer<'_> {
                     Member::OfImpl(block, member) => {
                         nested.visit_impl_item(member);
                         if block.trait_.is_none() {
-                            needs = self.impl_needs(block, module);
+                            // Not the type's arguments: `Heap::new()` may be what decides them.
+                            let paths = Paths::of_header(block);
+                            needs = self.path_needs(&paths[..paths.len().min(1)], module, &[]);
                         }
                     }
                 }
