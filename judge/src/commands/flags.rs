@@ -72,6 +72,9 @@ pub struct SettingFlags {
     /// How often a Kattis checker or interactor may have the solution run on one case [default: 1]
     #[arg(long, value_name = "N")]
     pub passes: Option<NonZeroU32>,
+    /// The N for which a testlib checker's `_pc(N)` is the full score [default: 100, with a warning]
+    #[arg(long, value_name = "N")]
+    pub pc_scale: Option<NonZeroU32>,
 }
 
 impl SettingFlags {
@@ -90,6 +93,7 @@ impl SettingFlags {
             protocol: self.protocol,
             objective: self.objective,
             passes: self.passes,
+            pc_scale: self.pc_scale,
             ..Settings::default()
         }
     }

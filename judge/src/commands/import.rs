@@ -40,7 +40,7 @@ pub fn main(args: &Args) -> Result<Status> {
             .help("unpack any other archive first; for a single case, use `judge add`"));
     };
     let id = |named: &Path| args.id.clone().map_or_else(|| id_from(named), Ok);
-    let packages = Package::all_in(folder);
+    let packages = Package::all_in(folder)?;
     if packages.len() > 1 && args.id.is_some() {
         let (origin, number) = (shown(path), packages.len());
         let cause = format!("{origin} holds {number} packages, and --id names one problem");

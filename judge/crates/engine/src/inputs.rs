@@ -19,7 +19,12 @@ pub fn of_settings(problem: &Problem, limits: Limits) -> Inputs {
     let tools = (judging.checkers.len(), judging.interactor.is_some(), judging.tool_limits);
     let rules =
         (limits, &judging.defaults, judging.protocol, judging.passes, tools, &judging.files);
-    vec![value(rules), stored((problem.timing, &problem.scoring)), value(problem.objective)]
+    let reading = (judging.pc_scale, &judging.sought_messages);
+    vec![
+        value((rules, reading)),
+        stored((problem.timing, &problem.scoring)),
+        value(problem.objective),
+    ]
 }
 
 pub fn of_case(Case { name, input, answer, files, settings }: &Case) -> Inputs {

@@ -37,6 +37,10 @@ impl Cache {
         Self(state.to_owned())
     }
 
+    pub fn holds(&self, path: &Path) -> bool {
+        path.starts_with(self.0.join("entries"))
+    }
+
     /// The entry for `key`, if it is undamaged and its inputs are unchanged.
     pub fn find(&self, key: &str) -> Option<PathBuf> {
         let path = self.0.join("records").join(key);

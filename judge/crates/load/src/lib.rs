@@ -8,6 +8,7 @@ mod choice;
 mod config;
 mod digest;
 mod files;
+mod foreign;
 mod groups;
 mod id;
 pub mod ignored;

@@ -9,7 +9,7 @@ use judge_model::text::shown;
 use judge_model::{Case, Error, FileContext, Problem, Result, Warnings};
 
 use crate::files::{file_name, files_in, folders_in, name_of};
-use crate::{Cache, Digest, archive, kattis, library_checker, polygon};
+use crate::{Cache, Digest, archive, foreign, kattis, library_checker, polygon};
 
 /// Deep enough for `contest/problems/a` in an archive's own top folder.
 const SEARCHED_DEPTH: usize = 3;
@@ -64,7 +64,8 @@ impl Package {
     }
 
     /// The package that `folder` is, or else those that it holds, as a contest does.
-    pub fn all_in(folder: &Path) -> Vec<Self> {
+    /// If there is none, a task in a format that is not read is an error.
+    pub fn all_in(folder: &Path) -> Result<Vec<Self>> {
         let (mut found, mut pending) = (Vec::new(), vec![(folder.to_owned(), SEARCHED_DEPTH)]);
         while let Some((folder, depth)) = pending.pop() {
             if let Some(package) = Self::at(&folder) {
@@ -74,20 +75,23 @@ impl Package {
             }
         }
         found.sort_by_cached_key(|package| natural_key(&name_of(&package.root)));
-        found
+        if found.is_empty() {
+            foreign::refuse(folder, SEARCHED_DEPTH)?;
+        }
+        Ok(found)
     }
 
     /// As [`Package::all_in`], for an archive too, which is unpacked in the cache. None is an error.
     pub fn find(path: &Path, cache: &Cache) -> Result<Vec<Self>> {
         let found = if path.metadata().on("read", path)?.is_dir() {
-            Self::all_in(path)
+            Self::all_in(path)?
         } else if archive::is_archive(path) {
             let name = Path::new(path.file_stem().unwrap_or_default());
             let mut key = Digest::default();
             key.part(name_of(name)).part(Digest::of_file(path).on("read", path)?);
             let unpacked =
                 cache.folder(&mut key, |into| archive::extract(path, &into.join(name)))?;
-            Self::all_in(&unpacked.join(name))
+            Self::all_in(&unpacked.join(name))?
         } else {
             let cause = format!("{} is neither a folder nor a zip archive", shown(path));
             return Err(Error::new(cause).help(
@@ -110,7 +114,7 @@ impl Package {
         let files = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
         let leaves =
             |file: &&PathBuf| file.canonicalize().is_ok_and(|real| !real.starts_with(&self.root));
-        let outside = files.into_iter().find(leaves).cloned();
+        let outside = files.filter(|file| !cache.holds(file)).find(leaves).cloned();
         match outside {
             Some(link) => Err(Error::new(format!("{} leads outside the package", shown(&link)))
                 .help("put a copy in place of the link")),
@@ -136,7 +140,7 @@ impl Package {
     ) -> Result<Problem> {
         let mut problem = match self.format {
             PackageFormat::Kattis => kattis::load(&self.root, cases, cache, warnings)?,
-            PackageFormat::Polygon => polygon::load(&self.root, cases, warnings)?,
+            PackageFormat::Polygon => polygon::load(&self.root, cases, cache, warnings)?,
             PackageFormat::LibraryChecker => library_checker::load(&self.root, cases, cache)?,
         };
         problem.package = Some(self.root.clone());

@@ -40,6 +40,7 @@ pub struct Settings {
     pub protocol: Option<Protocol>,
     pub objective: Option<Objective>,
     pub passes: Option<NonZeroU32>,
+    pub pc_scale: Option<NonZeroU32>,
     /// Not part of `apply`, since they are matched against the cases.
     #[serde(default)]
     pub groups: Vec<GroupSettings>,
@@ -68,6 +69,7 @@ impl Settings {
             comparison.tolerance =
                 self.float_tolerance.map(|error| Tolerance::both(error.0)).or(comparison.tolerance);
         }
+        judging.pc_scale = self.pc_scale.or(judging.pc_scale);
         judging.protocol = self.protocol.unwrap_or(judging.protocol);
         if let Some(path) = &self.checker {
             judging.checkers = vec![existing("checker", &folder.join(path))?];
@@ -113,6 +115,7 @@ impl Settings {
             ("--protocol", self.protocol.map(|protocol| name(&protocol))),
             ("--objective", self.objective.map(|objective| name(&objective))),
             ("--passes", self.passes.map(|passes| passes.to_string())),
+            ("--pc-scale", self.pc_scale.map(|scale| scale.to_string())),
         ];
         let paths = [("--checker", &self.checker), ("--interactor", &self.interactor)];
         let paths = paths.map(|(flag, path)| (flag, path.clone().map(OsString::from)));

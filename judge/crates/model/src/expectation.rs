@@ -43,6 +43,27 @@ pub struct Rule {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     pub timing: TimingRole,
+    #[serde(skip_serializing_if = "RuleBasis::is_usual")]
+    pub basis: RuleBasis,
+}
+
+/// What a rule's verdicts mean in a problem with scores.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RuleBasis {
+    /// A valid output is AC, whatever it scores.
+    #[default]
+    Outputs,
+    /// A part of a case's points is WA, as for Polygon's tags.
+    Points,
+    /// The root group must accept the solution, and if it does, less is only a warning: legacy Kattis.
+    Overall,
+}
+
+impl RuleBasis {
+    fn is_usual(&self) -> bool {
+        *self == Self::Outputs
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -3,6 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Verdict;
+
 /// A group of cases and smaller groups. The root stands for the whole problem.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -28,6 +30,29 @@ pub struct Group {
     pub acceptance: Acceptance,
     /// A lower score is better. Read from the root only.
     pub minimise: bool,
+    /// Its verdict is that of the first member that fails, not the worst: Kattis's `first_error`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub first_error: bool,
+    /// Set if the problem's grader takes the place of `aggregation` and `acceptance`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grading: Option<Grading>,
+}
+
+/// How Kattis's custom grader is asked about a group, and what it said of one solution.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Grading {
+    pub args: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grade: Option<Grade>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Grade {
+    /// What the grader read. The grade holds for no other results.
+    pub input: String,
+    pub verdict: Verdict,
+    pub points: f64,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -27,8 +27,10 @@ mod verification;
 
 pub use error::{Error, FileContext, Result, Warnings, suggestion, system_words};
 pub use event::{Event, Step};
-pub use expectation::{ExpectedScore, Rule, Scope, Submission, Timing, TimingRole, Verdicts};
-pub use group::{Acceptance, Aggregation, Group, Member, ScorePolicy};
+pub use expectation::{
+    ExpectedScore, Rule, RuleBasis, Scope, Submission, Timing, TimingRole, Verdicts,
+};
+pub use group::{Acceptance, Aggregation, Grade, Grading, Group, Member, ScorePolicy};
 pub use inputs::{Input, Inputs};
 pub use named_files::{FileName, NamedFiles};
 pub use objective::{Objective, Totals};
@@ -37,7 +39,7 @@ pub use outcome::{
     CaseResult, Details, DiffLine, Difference, Panic, Reason, Side, Spread, Status, SubTest,
     Subject, SubjectResults, Verdict,
 };
-pub use package::{Generation, Recipe, Terms};
+pub use package::{AnswerValidation, Generation, Invocation, Recipe, Terms};
 pub use problem::{
     Case, CaseSettings, Comparison, Dialect, Judging, Limits, Mode, Probe, Problem, Protocol,
     Tolerance,

@@ -1,13 +1,14 @@
 //! A problem: its cases, its limits, and how an output is judged.
 
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::Deserialize;
 
 use super::{
-    Bytes, Group, GroupBounds, NamedFiles, Objective, Recipe, Solution, Source, Submission, Terms,
-    TestSet, Timing,
+    AnswerValidation, Bytes, Group, GroupBounds, NamedFiles, Objective, Recipe, Solution, Source,
+    Submission, Terms, TestSet, Timing,
 };
 
 #[derive(Debug, Clone, Default)]
@@ -39,6 +40,7 @@ pub struct Problem {
     pub objective: Option<Objective>,
     pub timing: Timing,
     pub probes: Vec<Probe>,
+    pub answer_validation: AnswerValidation,
     /// What `verify` cannot check, such as a validator in a language that we cannot run. Each is a
     /// sentence that names the file.
     pub unverifiable: Vec<String>,
@@ -104,6 +106,7 @@ pub struct CaseSettings {
     pub solution_args: Vec<String>,
     /// Arguments for each of the problem's validators in turn. Those left out get none.
     pub validator_args: Vec<Vec<String>>,
+    pub answer_validator_args: Vec<Vec<String>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -153,6 +156,12 @@ pub struct Judging {
     /// Every one must accept.
     pub checkers: Vec<Source>,
     pub interactor: Option<Source>,
+    /// Scores the groups that have `grading`.
+    pub grader: Option<Source>,
+    /// The N for which testlib's `_pc(N)` is the full score. Without it, 100 is guessed.
+    pub pc_scale: Option<NonZeroU32>,
+    /// Texts that rules look for in a Kattis tool's message, which is cut short but for these.
+    pub sought_messages: Vec<String>,
     pub protocol: Protocol,
     /// How often a Kattis checker or interactor may have the solution run on one case.
     pub passes: u32,
@@ -166,6 +175,9 @@ impl Default for Judging {
             defaults: CaseSettings::default(),
             checkers: Vec::new(),
             interactor: None,
+            grader: None,
+            pc_scale: None,
+            sought_messages: Vec::new(),
             protocol: Protocol::default(),
             passes: 1,
             tool_limits: Limits::TOOL,

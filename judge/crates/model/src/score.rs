@@ -45,6 +45,9 @@ pub struct Score {
     /// It adds nothing to its parent.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ignored: bool,
+    /// Of the root: every case passes, but a custom grader does not accept the solution.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rejected: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<Score>,
 }
@@ -78,20 +81,20 @@ impl Score {
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let points = self.points.map_or("?".to_owned(), |points| Points(points).to_string());
-        match self.best {
-            Some(best) => f.pad(&format!("{points} of {}", Points(best))),
-            None => f.pad(&points),
-        }
+        let best = self.best.map(|best| format!(" of {}", Points(best))).unwrap_or_default();
+        let rejected = if self.rejected { ", rejected by the grader" } else { "" };
+        f.pad(&format!("{points}{best}{rejected}"))
     }
 }
 
 impl Group {
     /// Whether `score` is known to be worse than the best. For the root.
     pub fn is_partial(&self, score: &Score) -> bool {
-        score.points.zip(score.best).is_some_and(|(points, best)| match self.minimise {
+        let is_worse = |(points, best)| match self.minimise {
             true => falls_short(best, points),
             false => falls_short(points, best),
-        })
+        };
+        score.rejected || score.points.zip(score.best).is_some_and(is_worse)
     }
 
     /// This group and all below it.

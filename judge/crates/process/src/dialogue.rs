@@ -1,7 +1,8 @@
 //! Runs a solution and an interactor against each other, carrying what each says to the other.
 //!
 //! Standing between them lets the judge keep the conversation and know who failed first: neither
-//! side sees end of input, or a broken pipe, until the other has really ended.
+//! side sees end of input, or a broken pipe, until the other has really ended. Only an interactor
+//! that closes its stdout and lives on gives the solution its end of input sooner.
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
@@ -34,18 +35,20 @@ struct Side<'a> {
     program: Running<'a>,
     /// What the other side has said, and this one has not been given yet.
     inbox: VecDeque<u8>,
+    /// When its stdout came to an end.
+    closed_at: Option<Instant>,
 }
 
 impl<'a> Side<'a> {
     fn start(launcher: &'a mut Launcher, execution: &'a Execution, party: Party) -> Result<Self> {
         let program = launcher.start(execution, Input::Pipe, Some(party))?;
-        Ok(Self { program, inbox: VecDeque::new() })
+        Ok(Self { program, inbox: VecDeque::new(), closed_at: None })
     }
 
     /// Its notices, stdout, stderr and stdin.
     fn sources(&self, listener: &Side) -> Result<[Option<Source<'_, NativeRunner>>; 4]> {
         let [notice, stdout, stderr] = self.program.sources()?;
-        let stdout = stdout.filter(|_| listener.inbox.len() < BACKLOG);
+        let stdout = stdout.filter(|_| listener.inbox.len() < BACKLOG && self.closed_at.is_none());
         let stdin = self.program.pipes.stdin.as_ref().filter(|_| !self.inbox.is_empty());
         Ok([notice, stdout, stderr, stdin.map(Source::Writable)])
     }
@@ -111,8 +114,10 @@ pub fn converse(
                 Party::Solution => (&mut solution, &mut interactor),
                 Party::Interactor => (&mut interactor, &mut solution),
             };
-            if output {
-                let said = side.program.read_stdout()?;
+            let said = if output { side.program.read_stdout()? } else { &[] };
+            if output && said.is_empty() {
+                side.closed_at = Some(Instant::now());
+            } else if output {
                 other.inbox.extend(said);
                 relay.carried = true;
                 record(&mut transcript, party, said);
@@ -141,6 +146,17 @@ pub fn converse(
         }
         if let Some(spent) = relay.spent() {
             solution.program.order(Order::Excuse(spent))?;
+        }
+
+        // Exiting closes stdout too, and then the interactor's verdict must come first.
+        let lives_on = !ended[1] && interactor.closed_at.is_some_and(|at| at.elapsed() > GRACE);
+        if lives_on
+            && interactor.program.run.is_none()
+            && solution.inbox.is_empty()
+            && solution.program.pipes.stdin.is_some()
+        {
+            solution.program.order(Order::Excuse(GRACE))?;
+            solution.hang_up();
         }
 
         let drained = [0, 1].map(|side| ended[side] && !ready[side][1] && !ready[side][2]);

@@ -92,3 +92,22 @@ fn run_and_verify_write_nothing_into_a_package() {
     contest.attempt(SUM).gives("AC AC");
     assert_eq!(contest.contents("sum"), before);
 }
+
+#[test]
+fn a_task_of_another_system_is_refused_by_its_name() {
+    for (files, system) in [
+        (&["task.yaml"][..], "CMS"),
+        (&["init.yml"], "DMOJ"),
+        (&["config.yml", "prog/abc.cpp"], "Sinol"),
+        (&["spec.cpp"], "tcframe"),
+    ] {
+        let contest = Contest::workspace();
+        contest.write("task/1.in", "1").write("task/1.out", "1");
+        files
+            .iter()
+            .for_each(|file| _ = contest.write(format!("task/{file}"), "<tcframe/spec.hpp>"));
+        for command in ["verify", "import"] {
+            contest.run(&[command, "task/"]).exits(2).says(&format!("is a {system} task"));
+        }
+    }
+}

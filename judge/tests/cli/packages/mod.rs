@@ -1,10 +1,12 @@
 //! Problem packages, a module a format. Their programs are shell scripts, which need no build.
 
 mod finding;
+mod generators;
 mod importing;
 mod kattis;
 mod kattis_programs;
 mod kattis_scoring;
+mod kattis_tools;
 mod library_checker;
 mod limits;
 mod polygon;

@@ -137,6 +137,73 @@ fn no_points_from_the_checker_is_wrong_even_where_tests_have_no_maximum() {
 }
 
 #[test]
+fn a_script_line_may_be_a_pipe_but_has_no_other_syntax() {
+    let contest = Contest::new();
+    let executable = r#"<executables><executable><source path="files/times.sh"/></executable>"#;
+    contest.with_polygon().edit(XML, "<executables>", executable);
+    contest.write("sum/files/times.sh", "read a b; echo $((a * $1)) $b");
+    contest.edit(XML, "gen 20 22", "gen 2 1 | times 10|times 3").attempt("echo 61").gives("WA AC");
+    contest.edit(XML, "gen 2 1", "gen 3 1").attempt("echo 91").gives("WA AC");
+    contest.edit(XML, "times 3", "times 3 &gt; 2").attempt(SUM).exits(2).says("an unquoted `>`");
+}
+
+#[test]
+fn a_groups_points_on_one_test_must_be_earned_on_all() {
+    let contest = Contest::new();
+    let groups = r#"</tests><groups><group name="a" points-policy="complete-group"/></groups>"#;
+    let checker = "cmp -s \"$2\" \"$3\" && n=100; echo points ${n:-1} >&2; exit 7";
+    contest
+        .with_polygon()
+        .write("sum/files/check.sh", checker)
+        .edit(XML, "</tests>", groups)
+        .edit(XML, r#""manual""#, r#""manual" group="a" points="100""#)
+        .edit(XML, r#""generated""#, r#""generated" group="a" points="0""#);
+    contest.attempt(SUM).exits(0).scores(100.0);
+    contest.attempt("echo 3").gives("AC WA").scores(0.0);
+    contest.run(&["verify", "sum"]).never_says("three.sh should get WA");
+}
+
+#[test]
+fn a_grader_is_built_with_each_solution() {
+    let contest = Contest::new();
+    let resource = |name| {
+        format!(
+            r#"<file for-types="c.*" path="files/{name}"><assets><asset name="solution"/></assets></file>"#
+        )
+    };
+    let grader = r#"#include <stdio.h>
+        #include "add.h"
+        int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\n", add(a, b)); }"#;
+    contest
+        .with_polygon()
+        .edit(
+            XML,
+            "<files>",
+            &format!("<files><resources>{}{}</resources>", resource("grader.c"), resource("add.h")),
+        )
+        .edit(XML, "add.sh", "add.c")
+        .write("sum/files/grader.c", grader)
+        .write("sum/files/add.h", "int add(int, int);")
+        .write("sum/solutions/add.c", "#include \"add.h\"\nint add(int a, int b) { return a + b; }")
+        .write("mine.c", "int add(int a, int b) { return 42; }");
+    contest.judge(&["run", "sum", "--solution", "mine.c"]).gives("WA AC");
+    contest.attempt(SUM).exits(2).says("it needs a grader");
+}
+
+#[test]
+fn the_scale_of_a_partial_result_is_a_setting_and_a_guess_is_told() {
+    let contest = Contest::new();
+    let checker = "grep -q '^[0-9]' \"$2\" || exit 1; echo 'partially correct (100)' >&2; exit 100";
+    contest.with_polygon().write("sum/files/check.sh", checker);
+    contest.run(&["run", "sum"]).exits(0).says("taken to be out of 100");
+    contest
+        .run(&["run", "sum", "--pc-scale", "200"])
+        .exits(1)
+        .says("50% of the score")
+        .never_says("taken to be");
+}
+
+#[test]
 fn what_is_unsupported_or_damaged_is_refused_by_name() {
     let grader = r#"<files><resources><file path="files/g.cpp"><assets><asset name="solution"/></assets></file></resources>"#;
     for (old, new, name) in [

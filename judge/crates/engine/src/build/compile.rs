@@ -318,7 +318,9 @@ impl Compilation<'_> {
             if allow("run") { Ok(read) } else { Err(BuildFailure::Rejected(none())) }
         })?;
         let run = script(&out.join("run"));
-        Ok(Program { inputs: vec![Input::Folder(out), Input::Unknown], ..run })
+        // Its own files are those that `build` has left.
+        let beside = self.program.beside.is_some().then(|| out.clone());
+        Ok(Program { beside, inputs: vec![Input::Folder(out), Input::Unknown], ..run })
     }
 
     /// The cache entry for `files` and what else is `known` before the build.

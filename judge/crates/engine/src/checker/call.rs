@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use judge_load::ignored::is_hidden;
-use judge_model::{CaseScore, Error, Limits, Program, Protocol, Result, Source, text};
+use judge_model::{CaseScore, Error, Judging, Limits, Program, Protocol, Result, Source, text};
 use judge_process::{Budget, Ending, Execution, Launcher, Run};
 
 use super::score::{self, Role};
@@ -29,6 +29,8 @@ pub struct Call<'a> {
     pub answer: &'a Path,
     /// Where a Kattis tool leaves its message and the input of the next pass.
     pub feedback: &'a Path,
+    /// Says how to read what the tool reports.
+    pub judging: &'a Judging,
 }
 
 /// A script with nothing in it exits 0, and so would accept anything.
@@ -118,7 +120,7 @@ impl Call<'_> {
             (Protocol::Kattis, 42 | 43) => score::of_kattis(role, self.feedback)?,
             (Protocol::Testlib, _) if !crashed(run) => {
                 let said = run.stderr.text() + "\n" + &String::from_utf8_lossy(stdout);
-                score::of_testlib(role, status, &said)?
+                score::of_testlib(role, status, &said, self.judging.pc_scale)?
             }
             _ => None,
         };
@@ -166,6 +168,13 @@ impl Call<'_> {
                 lines.extend(
                     text::lines(&bytes).take(4).map(|line| text::clip(line, 3 * text::WIDTH)),
                 );
+                for sought in &self.judging.sought_messages {
+                    if !lines.iter().any(|line: &String| line.contains(sought))
+                        && String::from_utf8_lossy(&bytes).contains(sought)
+                    {
+                        lines.push(format!("… {}", text::escape_lines(sought)));
+                    }
+                }
             }
         }
         if lines.is_empty() {

@@ -5,4 +5,4 @@ mod call;
 mod score;
 
 pub use call::{Call, Ruling, accepts, complaint, has_code};
-pub use score::Role;
+pub use score::{Role, guessed_scale};

@@ -2,10 +2,11 @@
 
 use std::fs;
 use std::io::ErrorKind;
+use std::num::NonZeroU32;
 use std::path::Path;
 
 use judge_check::number;
-use judge_model::{CaseScore, Error, FileContext, Result, ScoreValue, text};
+use judge_model::{CaseScore, Error, FileContext, Judging, Protocol, Result, ScoreValue, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -48,7 +49,12 @@ pub fn of_kattis(role: Role, feedback: &Path) -> Result<Option<CaseScore>> {
 }
 
 /// From a line `points X` with status 7, or `partially correct (N)`, whose status may be any.
-pub fn of_testlib(role: Role, status: i32, said: &str) -> Result<Option<CaseScore>> {
+pub fn of_testlib(
+    role: Role,
+    status: i32,
+    said: &str,
+    scale: Option<NonZeroU32>,
+) -> Result<Option<CaseScore>> {
     let after = |start: &'static str| said.lines().filter_map(move |line| line.strip_prefix(start));
     let number = |rest: &str| number::parse(rest.split([' ', ')']).next()?.as_bytes());
     // A verdict's message may quote the solution's output, and so hold anything.
@@ -56,13 +62,20 @@ pub fn of_testlib(role: Role, status: i32, said: &str) -> Result<Option<CaseScor
         .iter()
         .any(|start| after(start).next().is_some());
     if let Some(rest) = after("partially correct (").next().filter(|_| !has_verdict) {
-        let percent = number(rest).filter(|percent| (0.0..=100.0).contains(percent));
-        return percent.map(|percent| Some(CaseScore::Share(percent / 100.0))).ok_or_else(|| {
+        let full = scale.map_or(100.0, |scale| f64::from(scale.get()));
+        let part = number(rest).filter(|part| (0.0..=full).contains(part));
+        return part.map(|part| Some(CaseScore::Share(part / full))).ok_or_else(|| {
             Error::new(format!(
                 "the {role} says `partially correct ({}`",
                 text::clip(rest.as_bytes(), 40)
             ))
-            .help("the number is a percentage, from 0 to 100")
+            .help(match scale {
+                Some(_) => format!("`pc-scale` says that the number is from 0 to {full}"),
+                None => {
+                    "the number is a percentage, from 0 to 100, unless `pc-scale` gives another top"
+                        .to_owned()
+                }
+            })
         });
     }
     if status != 7 {
@@ -97,4 +110,12 @@ pub fn of_ahc(role: Role, said: &str) -> Result<(ScoreValue, String)> {
             .help("a score is a decimal number below 10^300")
     })?;
     Ok((score, message))
+}
+
+/// The warning for a score that rests on a guess: judges take `_pc(N)` out of 100, of 200, and more.
+pub fn guessed_scale(score: Option<&CaseScore>, judging: &Judging) -> Option<String> {
+    let is_guess = judging.protocol == Protocol::Testlib && judging.pc_scale.is_none();
+    (is_guess && matches!(score, Some(CaseScore::Share(share)) if *share > 0.0)).then(|| {
+        "`_pc(N)` is taken to be out of 100; `pc-scale` or --pc-scale sets that".to_owned()
+    })
 }

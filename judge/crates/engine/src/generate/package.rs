@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -12,10 +13,10 @@ use judge_load::ignored::is_hidden;
 use judge_load::{Cache, Digest};
 use judge_model::text::{escape, quote, shown};
 use judge_model::{
-    Bytes, Case, Error, FileContext, Generation, Input, Limits, NamedFiles, Probe, Problem,
-    Program, Protocol, Recipe, Result, Source, Step,
+    Bytes, Case, Error, FileContext, Generation, Input, Invocation, Judging, Limits, NamedFiles,
+    Probe, Problem, Program, Protocol, Recipe, Result, Source, Step,
 };
-use judge_process::{Budget, Execution, Launcher};
+use judge_process::{Budget, Ending, Execution, Launcher};
 
 use crate::build::{BuildSpec, Profile};
 use crate::checker::{Call, Role, Ruling};
@@ -65,12 +66,13 @@ fn build(
 ) -> Result<HashMap<Source, Tool>> {
     let generations = cases.iter().filter_map(|case| recipe.inputs.get(&case.name));
     let mut needed: Vec<(&str, &Source)> = Vec::new();
-    for Generation { generator, .. } in generations {
+    for Invocation { generator, .. } in generations.flat_map(|it| &it.pipeline) {
         needed.extend(Some(("generator", generator)).filter(|it| !needed.contains(it)));
     }
-    if cases.iter().any(|case| case.answer.is_none()) {
-        needed.extend(recipe.solution.iter().map(|source| ("main solution", source)));
-        needed.extend(interactor.map(|source| ("interactor", source)));
+    let unanswered = cases.iter().filter(|case| case.answer.is_none());
+    for solution in unanswered.filter_map(|case| recipe.solution_of(&case.name)) {
+        needed.extend(Some(("main solution", solution)).filter(|it| !needed.contains(it)));
+        needed.extend(interactor.map(|it| ("interactor", it)).filter(|it| !needed.contains(it)));
     }
     let targets: Vec<BuildSpec> =
         needed.iter().map(|(_, it)| ((*it).clone(), Profile::Release)).collect();
@@ -97,15 +99,15 @@ struct Maker<'a> {
 
 impl Maker<'_> {
     fn case(&self, launcher: &mut Launcher, case: &Case) -> Result<Case> {
-        let input = match self.recipe.inputs.get(&case.name) {
+        let (input, written) = match self.recipe.inputs.get(&case.name) {
             Some(generation) => self.generate(launcher, generation)?,
-            None => case.input.clone(),
+            None => (case.input.clone(), None),
         };
         let input = self.with_unix_lines(&input)?;
         self.check_hash(&input, &format!("{}.in", case.name))?;
-        let answer = match (&case.answer, &self.recipe.solution) {
+        let answer = match (case.answer.clone().or(written), self.recipe.solution_of(&case.name)) {
             (None, Some(solution)) => Some(self.solve(launcher, &self.tools[solution], &input)?),
-            (answer, _) => answer.clone(),
+            (answer, _) => answer,
         };
         let answer = answer.map(|answer| self.with_unix_lines(&answer)).transpose()?;
         answer
@@ -114,36 +116,89 @@ impl Maker<'_> {
         Ok(Case { input, answer, ..case.clone() })
     }
 
-    /// A generator that writes several tests runs once for them all.
-    fn generate(&self, launcher: &mut Launcher, generation: &Generation) -> Result<PathBuf> {
-        let tool = &self.tools[&generation.generator];
-        let mut key = key_of(&[tool])?;
-        generation.args.iter().for_each(|argument| _ = key.part(argument));
-        let words: Vec<String> = generation.args.iter().map(quote).collect();
-        let folder = self.cache.folder(&mut key, |folder| {
-            (self.on_work)();
-            let written = folder.join("written");
-            fs::create_dir(&written).on("create", &written)?;
-            let execution = tool.execution().args(&generation.args).in_folder(written);
-            launcher
-                .run(&execution.writing(folder.join("input")))
-                .and_then(|run| tool.check(&run))
-                .map_err(|error| error.at(format_args!("with the arguments `{}`", words.join(" "))))
-        })?;
-
+    /// The input, and the answer if the generator wrote that too.
+    fn generate(
+        &self,
+        launcher: &mut Launcher,
+        generation: &Generation,
+    ) -> Result<(PathBuf, Option<PathBuf>)> {
+        let mut folder = PathBuf::new();
+        for (index, invocation) in generation.pipeline.iter().enumerate() {
+            let piped = (index > 0).then(|| folder.join("input"));
+            folder = self.invoke(launcher, invocation, generation.seeds.clone(), piped)?;
+        }
+        let last = generation.pipeline.last().expect("a generation has a generator");
+        let tool = &self.tools[&last.generator];
         let (written, printed) = (folder.join("written"), folder.join("input"));
+        let beside = |extension| {
+            let file = written.join(generation.stem.as_ref()?).with_extension(extension);
+            file.is_file().then_some(file)
+        };
+        // The case has been given its arguments already.
+        let settings = beside("yaml").map(|file| judge_load::read_text(&file)).transpose()?;
+        if settings.is_some_and(|text| text.contains("args") || text.contains("_flags")) {
+            return Err(Error::new(format!(
+                "{tool} writes the case's arguments, which is not supported"
+            ))
+            .help("give them under `yaml` in generators.yaml, or run `bt generate` first"));
+        }
+
         let mut files = generation.files.iter().map(|name| written.join(name));
         if let Some(file) = files.find(|file| file.is_file()) {
-            return Ok(file);
+            return Ok((file, beside("ans")));
         }
         let wrote_others = fs::read_dir(&written).on("read", &written)?.next().is_some();
+        let is_silent = printed.metadata().on("read", &printed)?.len() == 0;
         match generation.files.first() {
-            Some(name) if wrote_others && printed.metadata().on("read", &printed)?.len() == 0 => {
+            Some(name) if is_silent && generation.stem.is_some() => {
+                Err(Error::new(format!("{tool} printed nothing, and wrote no {}", escape(name)))
+                    .help("make it do one or the other"))
+            }
+            Some(name) if is_silent && wrote_others => {
                 Err(Error::new(format!("{tool} wrote files, but none named `{}`", escape(name)))
                     .help("use a full package, which holds the tests"))
             }
-            _ => Ok(printed),
+            _ => Ok((printed, beside("ans"))),
         }
+    }
+
+    /// The folder with what a generator printed and wrote. One that writes several tests runs once
+    /// for them all.
+    fn invoke(
+        &self,
+        launcher: &mut Launcher,
+        Invocation { generator, args }: &Invocation,
+        seeds: Option<Range<u32>>,
+        piped: Option<PathBuf>,
+    ) -> Result<PathBuf> {
+        let tool = &self.tools[generator];
+        let mut key = key_of(&[tool])?;
+        let piped_digest =
+            piped.as_ref().map(|it| Digest::of_file(it).on("read", it)).transpose()?;
+        key.part((args, &seeds, piped_digest));
+        self.cache.folder(&mut key, |folder| {
+            (self.on_work)();
+            let (written, mut outcome) = (folder.join("written"), Ok(()));
+            for seed in seeds.clone().unwrap_or(0..1) {
+                let fill = |word: &String| match seeds {
+                    Some(_) => word.replace("{seed}", &(seed % (1 << 31)).to_string()),
+                    None => word.clone(),
+                };
+                let args: Vec<String> = args.iter().map(fill).collect();
+                _ = fs::remove_dir_all(&written);
+                fs::create_dir(&written).on("create", &written)?;
+                let execution = tool.execution().args(&args).in_folder(&written);
+                let execution = piped.iter().fold(execution, Execution::reading);
+                let run = launcher.run(&execution.writing(folder.join("input")))?;
+                let words: Vec<String> = args.iter().map(quote).collect();
+                outcome = (tool.check(&run))
+                    .map_err(|it| it.at(format_args!("with the arguments `{}`", words.join(" "))));
+                if outcome.is_ok() || matches!(run.ending, Ending::Killed(_)) {
+                    break;
+                }
+            }
+            outcome
+        })
     }
 
     fn solve(&self, launcher: &mut Launcher, solution: &Tool, input: &Path) -> Result<PathBuf> {
@@ -179,7 +234,8 @@ impl Maker<'_> {
         let (protocol, empty) = (Protocol::Testlib, &launcher.scratch().join("no-answer"));
         TestFile::empty(empty)?;
         let (limits, answer, feedback) = (&LIMITS, empty, empty);
-        let call = Call { protocol, limits, args: &[], input, output, answer, feedback };
+        let judging = &Judging::default();
+        let call = Call { protocol, limits, args: &[], input, output, answer, feedback, judging };
         File::create(output).on("write", output)?;
         let partner =
             (&mut *self.context.pool.launcher(self.context.cancel)?, &call.execution(interactor));

@@ -137,6 +137,7 @@ impl<'a> Worker<'a> {
                 output: &output,
                 answer: answer.as_ref().map_or(&answer_copy, |answer| &answer.path),
                 feedback: &feedback,
+                judging,
             };
             let output_limit =
                 setup.limits.output_for(answer.as_ref().map_or(Bytes(0), |answer| answer.size));
@@ -154,6 +155,7 @@ impl<'a> Worker<'a> {
                     "with stderr, which Kattis's 2025-09 format counts, the output is over {output_limit}"
                 ));
             }
+            result.warnings.extend(crate::checker::guessed_scale(result.score.as_ref(), judging));
             if judging.passes > 1 && !result.passed() {
                 result.add_hint(&format!("this was pass {number}"));
             }

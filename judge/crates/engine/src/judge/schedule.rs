@@ -49,6 +49,7 @@ pub fn run_jobs(jobs: &[Job], options: Options, context: Context) -> Result<Repo
         }
     };
     let mut tally = Tally::new(jobs, options, context, &scheduler.stop, &explain);
+    tally.build_graders()?;
     let (sender, news) = mpsc::channel();
     thread::scope(|threads| {
         let scheduler = &scheduler;
@@ -57,7 +58,7 @@ pub fn run_jobs(jobs: &[Job], options: Options, context: Context) -> Result<Repo
         news.into_iter().for_each(|news| tally.take(news));
         Ok::<_, Error>(())
     })?;
-    let (subjects, mut results) = tally.finish();
+    let (subjects, mut results) = tally.finish()?;
 
     let mut failures = Vec::new();
     for (Entry { job, solution, ready, .. }, results) in scheduler.entries.iter().zip(&mut results)

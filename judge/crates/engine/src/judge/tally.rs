@@ -1,13 +1,15 @@
 //! Collects what the workers find, and tells the listener.
 
-use judge_model::{CaseResult, Event, Subject, Totals, Verdict};
+use std::collections::HashMap;
+
+use judge_model::{CaseResult, Error, Event, Subject, Totals, Verdict};
 use judge_process::Cancel;
 
 use super::case::trouble;
 use super::setup::Unbuilt;
 use crate::context::Context;
 use crate::plan::{Job, Options};
-use crate::score::score;
+use crate::score::{Grader, score};
 
 /// About the solution with this index.
 pub enum News {
@@ -34,6 +36,10 @@ pub struct Tally<'a> {
     slots: Vec<Vec<Option<Keyed>>>,
     /// The results of the subjects that have been reported, which are the first so many.
     reported: Vec<Vec<Keyed>>,
+    /// By problem.
+    graders: HashMap<&'a str, Grader>,
+    /// A grader's failure, which ends the run.
+    error: Option<Error>,
 }
 
 impl<'a> Tally<'a> {
@@ -48,7 +54,30 @@ impl<'a> Tally<'a> {
         let slots = subjects.iter().map(|subject| vec![None; subject.cases]).collect();
         let jobs = jobs.iter().flat_map(|job| vec![(job, job.cases.len()); job.solutions.len()]);
         let (jobs, fail_fast, reported) = (jobs.collect(), options.fail_fast, Vec::new());
-        Self { explain, context, fail_fast, stop, closed: false, jobs, subjects, slots, reported }
+        Self {
+            explain,
+            context,
+            fail_fast,
+            stop,
+            closed: false,
+            jobs,
+            subjects,
+            slots,
+            reported,
+            graders: HashMap::new(),
+            error: None,
+        }
+    }
+
+    /// Before any case runs, so that a grader that does not build is told at once.
+    pub fn build_graders(&mut self) -> judge_model::Result<()> {
+        for (Job { problem, .. }, _) in &self.jobs {
+            if !self.graders.contains_key(problem.id.as_str()) {
+                let grader = Grader::build(problem, self.context)?;
+                self.graders.extend(grader.map(|grader| (problem.id.as_str(), grader)));
+            }
+        }
+        Ok(())
     }
 
     pub fn take(&mut self, news: News) {
@@ -65,9 +94,9 @@ impl<'a> Tally<'a> {
         }
     }
 
-    pub fn finish(mut self) -> (Vec<Subject>, Vec<Vec<Keyed>>) {
+    pub fn finish(mut self) -> judge_model::Result<(Vec<Subject>, Vec<Vec<Keyed>>)> {
         (self.reported.len()..self.subjects.len()).for_each(|_| self.report_next());
-        (self.subjects, self.reported)
+        self.error.map_or(Ok((self.subjects, self.reported)), Err)
     }
 
     /// Gives every case the verdict of the build.
@@ -111,6 +140,15 @@ impl<'a> Tally<'a> {
         let results: Vec<CaseResult> = keyed.iter().map(|(result, _)| result.clone()).collect();
         let subject = &mut self.subjects[index];
         subject.totals = Totals::of(results.iter().filter_map(CaseResult::value));
+        if let Some((grader, root)) =
+            self.graders.get(&*subject.problem).zip(subject.groups.as_mut())
+            && let Err(error) = grader.grade(root, &results, self.context)
+            && !self.context.cancel.is_set()
+        {
+            self.error.get_or_insert(error);
+            self.closed = true;
+            self.stop.set();
+        }
         subject.score = subject.groups.as_ref().map(|root| score(root, &results));
         (self.context.listener)(Event::Judged { subject: subject.clone(), results });
         self.reported.push(keyed);

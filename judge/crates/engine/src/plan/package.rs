@@ -44,6 +44,15 @@ pub fn set_aside_the_unrunnable(problem: &mut Problem, builder: &Builder) {
         problem.probes.retain(|probe| !matches!(probe, Probe::InvalidInput(_)));
         false
     });
+    let answers = &mut problem.answer_validation;
+    answers.validators.retain(|source| {
+        let Some(lack) = source.is_grammar().then(|| builder.lack(source)).flatten() else {
+            return true;
+        };
+        problem.unverifiable.push(format!("{source} is not run: {lack}"));
+        answers.invalid.clear();
+        false
+    });
 }
 
 /// Readies the solution that an imported problem has in the workspace, for `verify`.

@@ -3,16 +3,50 @@
 use std::collections::{HashMap, HashSet};
 
 use judge_model::{
-    Acceptance, Aggregation, CaseResult, Group, Member, Score, ScorePolicy, rounded,
+    Acceptance, Aggregation, CaseResult, Grading, Group, Member, Score, ScorePolicy, Verdict,
+    rounded,
 };
 
+/// Kattis's names for verdicts, in the order of `worst_error`.
+pub const KATTIS_VERDICTS: [(&str, Verdict); 6] = [
+    ("RTE", Verdict::RuntimeError),
+    ("MLE", Verdict::MemoryLimit),
+    ("TLE", Verdict::TimeLimit),
+    ("OLE", Verdict::OutputLimit),
+    ("WA", Verdict::WrongAnswer),
+    ("AC", Verdict::Accepted),
+];
+
 pub fn score(root: &Group, results: &[CaseResult]) -> Score {
-    let conclusive = results.iter().filter(|result| result.is_conclusive());
-    let results = conclusive.map(|result| (result.case.as_str(), result)).collect();
-    let mut scorer = Scorer { results, failed: HashSet::new(), open: HashSet::new() };
-    scorer.failed = tainted(root, |case| scorer.judged(case).is_some_and(|it| !it.passed()));
-    scorer.open = tainted(root, |case| scorer.judged(case).is_none());
-    scorer.group(root).0
+    let (score, whole) = Scorer::new(root, results).group(root);
+    let rejected = score.passed == score.cases && whole.is_some_and(|whole| !whole.accepted());
+    Score { rejected, ..score }
+}
+
+/// Whether the solution is accepted as a whole, if the results decide that.
+pub fn is_accepted(root: &Group, results: &[CaseResult]) -> Option<bool> {
+    Scorer::new(root, results).group(root).1.map(|whole| whole.accepted())
+}
+
+/// What the custom grader has yet to be asked, by group. Its answers may lead to more questions.
+pub fn ungraded(root: &Group, results: &[CaseResult]) -> HashMap<String, String> {
+    let mut scorer = Scorer::new(root, results);
+    scorer.group(root);
+    scorer.ungraded
+}
+
+/// The cases that can add nothing to the score, as samples often cannot.
+pub fn unscored(root: &Group) -> HashSet<&str> {
+    let groups = root.all();
+    let ignored = groups.iter().filter(|group| group.ignored).flat_map(|group| cases_below(group));
+    let is_nil = |group: &&&Group| {
+        group.best == Some(0.0)
+            || (group.best.is_none()
+                && group.score_policy != ScorePolicy::Required
+                && group.cases().count() == group.members.len()
+                && group.cases().all(|(_, points)| points == 0.0))
+    };
+    ignored.chain(groups.iter().filter(is_nil).flat_map(|group| cases_below(group))).collect()
 }
 
 /// The groups that hold a case which is `bad`, or require such a group however indirectly.
@@ -39,17 +73,37 @@ struct Scorer<'a> {
     /// The groups that cannot be met, and those of which that is not known yet.
     failed: HashSet<&'a str>,
     open: HashSet<&'a str>,
+    ungraded: HashMap<String, String>,
 }
 
 /// What a member brings to its group.
 #[derive(Clone, Copy)]
 struct Contribution {
     points: f64,
-    accepted: bool,
+    /// One of `KATTIS_VERDICTS`. A case has one of the four that every custom grader knows.
+    verdict: Verdict,
     in_full: bool,
 }
 
-impl Scorer<'_> {
+impl Contribution {
+    fn accepted(&self) -> bool {
+        self.verdict == Verdict::Accepted
+    }
+
+    fn rank(&self) -> usize {
+        KATTIS_VERDICTS.iter().position(|(_, verdict)| *verdict == self.verdict).unwrap_or(0)
+    }
+}
+
+impl<'a> Scorer<'a> {
+    fn new(root: &'a Group, results: &'a [CaseResult]) -> Self {
+        let conclusive = results.iter().filter(|result| result.is_conclusive());
+        let results: HashMap<_, _> = conclusive.map(|it| (it.case.as_str(), it)).collect();
+        let failed = tainted(root, |case| results.get(case).is_some_and(|it| !it.passed()));
+        let open = tainted(root, |case| !results.contains_key(case));
+        Self { results, failed, open, ungraded: HashMap::new() }
+    }
+
     fn judged(&self, case: &str) -> Option<&CaseResult> {
         self.results.get(case).copied()
     }
@@ -63,10 +117,34 @@ impl Scorer<'_> {
             _ if result.passed() => worth,
             _ => group.failed_score,
         };
-        Some(Contribution { points, accepted: result.is_valid(), in_full: result.passed() })
+        let verdict = match result.verdict {
+            _ if result.is_valid() => Verdict::Accepted,
+            Verdict::WrongAnswer | Verdict::OutputLimit => Verdict::WrongAnswer,
+            Verdict::TimeLimit => Verdict::TimeLimit,
+            _ => Verdict::RuntimeError,
+        };
+        Some(Contribution { points, verdict, in_full: result.passed() })
     }
 
-    fn group(&self, group: &Group) -> (Score, Option<Contribution>) {
+    /// What the custom grader made of these very `parts`.
+    fn graded(
+        &mut self,
+        group: &str,
+        grading: &Grading,
+        parts: &[Contribution],
+    ) -> Option<Contribution> {
+        let line =
+            |part: &Contribution| format!("{} {}\n", KATTIS_VERDICTS[part.rank()].0, part.points);
+        let input: String = parts.iter().map(line).collect();
+        let Some(grade) = grading.grade.as_ref().filter(|grade| grade.input == input) else {
+            self.ungraded.insert(group.to_owned(), input);
+            return None;
+        };
+        let in_full = grade.verdict == Verdict::Accepted && parts.iter().all(|part| part.in_full);
+        Some(Contribution { points: grade.points, verdict: grade.verdict, in_full })
+    }
+
+    fn group(&mut self, group: &Group) -> (Score, Option<Contribution>) {
         let mut score =
             Score { name: group.name.clone(), ignored: group.ignored, ..Score::default() };
         let (mut parts, mut bests) = (Vec::new(), Vec::new());
@@ -90,17 +168,22 @@ impl Scorer<'_> {
             bests.push(best);
             if !stopped {
                 parts.push(part);
-                stopped = group.stops_at_failure && part.is_some_and(|part| !part.accepted);
+                stopped = group.stops_at_failure && part.is_some_and(|part| !part.accepted());
             }
         }
         let bests: Option<Vec<f64>> = bests.into_iter().collect();
+        let bests = bests.filter(|_| group.grading.is_none());
         let best = group.best.or(bests.map(|bests| aggregate(group, &bests)));
 
         let parts: Option<Vec<Contribution>> = parts.into_iter().collect();
-        let mut whole = parts.map(|parts| combine(group, &parts));
+        let mut whole = parts.and_then(|parts| match &group.grading {
+            Some(grading) => self.graded(&group.name, grading, &parts),
+            None => Some(combine(group, &parts)),
+        });
         if let Some(name) = group.requires.iter().find(|name| self.failed.contains(name.as_str())) {
             score.blocked_by = Some(name.clone());
-            whole = Some(Contribution { points: 0.0, accepted: false, in_full: false });
+            whole =
+                Some(Contribution { points: 0.0, verdict: Verdict::WrongAnswer, in_full: false });
         } else if group.requires.iter().any(|name| self.open.contains(name.as_str())) {
             whole = None;
         }
@@ -123,13 +206,15 @@ fn combine(group: &Group, parts: &[Contribution]) -> Contribution {
         Aggregation::PassFail => 0.0,
         _ => points,
     };
-    let accepted = parts.iter().all(|part| part.accepted)
-        || match group.acceptance {
-            Acceptance::All => false,
-            Acceptance::Any => parts.iter().any(|part| part.accepted),
-            Acceptance::Always => true,
-        };
-    Contribution { points, accepted, in_full }
+    let is_forgiven = match group.acceptance {
+        Acceptance::All => false,
+        Acceptance::Any => parts.iter().any(Contribution::accepted),
+        Acceptance::Always => true,
+    };
+    let mut failures = parts.iter().filter(|part| !part.accepted() && !is_forgiven);
+    let failure =
+        if group.first_error { failures.next() } else { failures.min_by_key(|it| it.rank()) };
+    Contribution { points, verdict: failure.map_or(Verdict::Accepted, |it| it.verdict), in_full }
 }
 
 fn aggregate(group: &Group, scores: &[f64]) -> f64 {

@@ -1,11 +1,13 @@
 //! The rules of scoring: for one case, and for groups of them.
 
 mod case;
+mod grader;
 mod groups;
 mod objective;
 
 pub use case::Worths;
-pub use groups::score;
+pub use grader::Grader;
+pub use groups::{is_accepted, score, unscored};
 
 #[cfg(test)]
 mod tests;

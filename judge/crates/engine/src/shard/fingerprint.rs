@@ -43,12 +43,29 @@ fn of_job(job: &Job, verifies: bool, builder: &Builder) -> Vec<(&'static str, In
     let mut parts = vec![
         ("settings", of_settings(problem, problem.limits)),
         ("cases", job.cases.iter().flat_map(of_case).collect()),
-        ("tools", judging.checkers.iter().chain(&judging.interactor).flat_map(of).collect()),
+        (
+            "tools",
+            judging
+                .checkers
+                .iter()
+                .chain(&judging.interactor)
+                .chain(&judging.grader)
+                .flat_map(of)
+                .collect(),
+        ),
         (if verifies { "submissions" } else { "solutions" }, solutions),
     ];
     if let Some(path) = problem.spec.as_ref().and_then(Source::path) {
         parts
             .push(("input spec", vec![Input::File(path.to_owned()), value(&problem.group_bounds)]));
+    }
+    let answers = &problem.answer_validation;
+    if verifies && !answers.validators.is_empty() {
+        let invalid = answers.invalid.iter().flat_map(of_case);
+        parts.push((
+            "answer validators",
+            answers.validators.iter().flat_map(of).chain(invalid).collect(),
+        ));
     }
     if verifies {
         parts.extend([

@@ -25,9 +25,12 @@ pub fn take(draft: &mut Draft, part: Part, context: Context) {
 
 /// For `run`, whose jobs have one solution each.
 fn by_case(jobs: &[Job], part: Part) -> (Vec<Job>, Vec<Place>) {
-    // Each machine would derive a time limit of its own.
-    let block =
-        |job: &Job| Block { sizes: vec![job.cases.len()], whole: job.problem.timing.derived };
+    // Each machine would derive a time limit of its own. A custom grader needs a group's results
+    // together, and `merge` has no grader to run.
+    let block = |Job { cases, problem, .. }: &Job| Block {
+        sizes: vec![cases.len()],
+        whole: problem.timing.derived || problem.judging.grader.is_some(),
+    };
     let blocks: Vec<Block> = jobs.iter().map(block).collect();
     let cut = |(solution, positions): (usize, Vec<usize>)| {
         let job = &jobs[solution];

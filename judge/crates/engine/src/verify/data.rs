@@ -10,8 +10,10 @@ pub fn findings(inspections: &[Inspection], entries: &[SubjectResults]) -> Vec<F
     let mut findings: Vec<Finding> = inspections.iter().filter_map(invalid).collect();
     findings.extend(unanswered(inspections, entries));
     findings.extend(duplicates(inspections));
-    findings.extend(junk_findings(inspections, Junk::Empty));
-    findings.extend(junk_findings(inspections, Junk::Garbage));
+    let root = entries.first().and_then(|(subject, _)| subject.groups.as_ref());
+    let unscored = root.map(crate::score::unscored).unwrap_or_default();
+    findings.extend(junk_findings(inspections, Junk::Empty, &unscored));
+    findings.extend(junk_findings(inspections, Junk::Garbage, &unscored));
     findings
 }
 
@@ -56,7 +58,7 @@ enum Junk {
     Garbage,
 }
 
-fn junk_findings(inspections: &[Inspection], junk: Junk) -> Vec<Finding> {
+fn junk_findings(inspections: &[Inspection], junk: Junk, unscored: &HashSet<&str>) -> Vec<Finding> {
     let what = if junk == Junk::Empty { "empty output" } else { "garbage" };
     let (mut tried, mut accepted, mut failed, mut cause) = (0, Vec::new(), Vec::new(), None);
     for inspection in inspections {
@@ -74,7 +76,9 @@ fn junk_findings(inspections: &[Inspection], junk: Junk) -> Vec<Finding> {
     let mut findings = Vec::new();
     if !accepted.is_empty() {
         // On some cases, to print nothing may be right although the answer file says more.
-        let doubtful = junk == Junk::Empty && accepted.len() < tried;
+        // And where nothing can be won, a checker may take anything.
+        let is_free = accepted.iter().all(|case| unscored.contains(case.as_str()));
+        let doubtful = (junk == Junk::Empty || is_free) && accepted.len() < tried;
         let severity = if doubtful { Severity::Warning } else { Severity::Failure };
         let message = format!("the checker accepts {what} on {}", named(&accepted));
         findings

@@ -6,7 +6,7 @@ use judge_model::{
 
 use super::conclusion::conclude;
 use super::rules::submissions;
-use super::{inputs, outputs, timing};
+use super::{answers, inputs, outputs, timing};
 use crate::context::Context;
 use crate::judge;
 use crate::plan::{Job, Options, Plan};
@@ -47,6 +47,7 @@ fn verify(job: &Job, options: Options, context: Context) -> Result<Report> {
         if job.inspects {
             context.step(Step::ValidatingInputs);
             inputs::inspect(job, context, &mut verification)?;
+            verification.remarks.extend(answers::inspect(job, context)?);
             context.step(Step::TestingChecker);
             outputs::inspect(job, options, context, &mut verification)?;
         }

@@ -1,5 +1,6 @@
 //! Tests a problem: its inputs, its checker and its submissions.
 
+mod answers;
 mod bounds;
 mod conclusion;
 mod data;

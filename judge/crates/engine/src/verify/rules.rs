@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use judge_model::{
-    CaseResult, ExpectedScore, Finding, Points, Problem, Rule, Severity, Standing, Subject,
-    SubjectResults, Submission, TimingRole, Topic, Verdict, Verdicts, Verification, falls_short,
+    CaseResult, ExpectedScore, Finding, Points, Problem, Rule, RuleBasis, Severity, Standing,
+    Subject, SubjectResults, Submission, TimingRole, Topic, Verdict, Verdicts, Verification,
+    falls_short,
 };
 
 use super::data::{cases_with, named};
@@ -57,6 +58,8 @@ pub fn hold(
         standing = Standing::Undecided;
     }
     for rule in rules {
+        let root = subject.groups.as_ref().filter(|_| rule.basis == RuleBasis::Overall);
+        let overall = root.and_then(|root| crate::score::is_accepted(root, results));
         let covers = covers(rule);
         let results: Vec<&CaseResult> =
             results.iter().filter(|it| covers(&it.case) && it.is_conclusive()).collect();
@@ -68,8 +71,11 @@ pub fn hold(
         let check = RuleCheck { subject, rule, results };
         // One forbidden verdict breaks a rule, but only the last case can show that one is missing.
         let missing = || check.required().or_else(|| check.message()).filter(|_| complete);
-        if let Some(finding) = check.forbidden().or_else(missing).or_else(|| check.score()) {
-            standing = Standing::Broken;
+        let finding = check.forbidden().or_else(missing).or_else(|| check.score());
+        if let Some(finding) = check.by_overall_verdict(finding, overall) {
+            if finding.severity == Severity::Failure {
+                standing = Standing::Broken;
+            }
             findings.extend(Some(finding).filter(|finding| !findings.contains(finding)));
         }
     }
@@ -105,8 +111,32 @@ struct RuleCheck<'a> {
 impl RuleCheck<'_> {
     /// A partial score is for the rule's `score` to judge.
     fn verdict(&self, result: &CaseResult) -> Verdict {
-        let scored = self.subject.groups.is_some() && result.is_valid();
+        let scored = self.subject.groups.is_some()
+            && result.is_valid()
+            && self.rule.basis != RuleBasis::Points;
         if scored { Verdict::Accepted } else { result.verdict }
+    }
+
+    /// `finding`, as it stands once it is known whether the root group has `accepted` the solution.
+    fn by_overall_verdict(
+        &self,
+        finding: Option<Finding>,
+        accepted: Option<bool>,
+    ) -> Option<Finding> {
+        let is_misfiled = self.rule.score == Some(ExpectedScore::Partial)
+            && self.subject.partial_score().is_none();
+        match accepted {
+            Some(true) if !is_misfiled => {
+                finding.map(|it| Finding { severity: Severity::Warning, ..it })
+            }
+            Some(false) => finding.or_else(|| {
+                let name = &self.subject.solution;
+                Some(mismatch(format!(
+                    "{name} should be accepted as a whole, but the grader rejects it"
+                )))
+            }),
+            _ => finding,
+        }
     }
 
     /// Such as ` in secret/large`.

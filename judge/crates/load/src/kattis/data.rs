@@ -48,11 +48,14 @@ pub struct DataFolder<'a> {
     files: Vec<PathBuf>,
     /// The group files, by the name of their folder. The root's name is empty.
     pub groups: BTreeMap<String, Node>,
+    /// What `generators.yaml` lists, by name. It takes the place of files of the same name.
+    listed: BTreeMap<String, (Case, Node)>,
 }
 
 /// The names by which group files know a package's programs.
 pub struct Names {
     pub validators: Vec<String>,
+    pub answer_validators: Vec<String>,
     /// Empty if the default output validator judges.
     pub checkers: Vec<String>,
 }
@@ -80,24 +83,38 @@ impl<'a> DataFolder<'a> {
             let path = folder.join(file);
             let text = metadata.constants.fill(read_text(&path)?.as_bytes());
             let node = Node::parse(&String::from_utf8_lossy(&text), shown(&path))?;
-            node.check_keys(&KEYS, warnings)?;
-            if node.get("scoring").is_map() {
-                node.get("scoring")
-                    .check_keys(&["score", "aggregation", "require_pass"], warnings)?;
-            }
-            for key in ["static_validation_score", "static_validation"] {
-                if node.get(key).text().is_ok_and(|value| value.is_none_or(|it| it == "false")) {
-                    continue;
-                }
-                return Err(node.unsupported(&format!("a static validator (`{key}`)")));
-            }
+            check_group(&node, warnings)?;
             if let Some(twin) = groups.insert(name_of(file.parent().unwrap_or(file)), node) {
                 return Err(twin.place(
                     Error::new("there is a testdata.yaml beside it").help("keep one of them"),
                 ));
             }
         }
-        Ok(Self { folder, metadata, files, groups })
+        Ok(Self { folder, metadata, files, groups, listed: BTreeMap::new() })
+    }
+
+    /// How many cases the package holds in `folder`.
+    pub fn count(&self, folder: &str) -> usize {
+        self.cases_in(&[folder]).len()
+    }
+
+    /// Adds the group files and the cases of `generators.yaml`, each case with its own settings.
+    pub fn add(
+        &mut self,
+        groups: BTreeMap<String, Node>,
+        cases: BTreeMap<String, (Case, Node)>,
+        warnings: &mut Warnings,
+    ) -> Result<()> {
+        for (name, node) in groups {
+            check_group(&node, warnings)?;
+            if node.is_set() {
+                self.groups.insert(name, node)
+            } else {
+                self.groups.remove(&name)
+            };
+        }
+        self.listed = cases;
+        Ok(())
     }
 
     /// The cases that solutions run on, in the format's order.
@@ -136,7 +153,12 @@ impl<'a> DataFolder<'a> {
                 Some(input.with_extension("ans")).filter(|it| it.symlink_metadata().is_ok());
             Case { name: name_of(&file.with_extension("")), input, answer, ..Case::default() }
         };
-        self.files.iter().filter(is_input).map(case).collect()
+        let held = self.files.iter().filter(is_input).map(case);
+        let listed = self.listed.values().map(|(case, _)| case);
+        let listed =
+            listed.filter(|case| folders.iter().any(|it| Path::new(&case.name).starts_with(it)));
+        let file = |case: Case| (PathBuf::from(format!("{}.in", case.name)), case);
+        BTreeMap::from_iter(held.chain(listed.cloned()).map(file)).into_values().collect()
     }
 
     pub fn probes(&self, names: &Names, warnings: &mut Warnings) -> Result<Vec<Probe>> {
@@ -153,6 +175,14 @@ impl<'a> DataFolder<'a> {
             }
         }
         Ok(probes)
+    }
+
+    pub fn invalid_answers(&self, names: &Names, warnings: &mut Warnings) -> Result<Vec<Case>> {
+        let cases = self.cases_in(&["invalid_answer", "invalid_answers"]).into_iter();
+        cases
+            .filter(|case| case.answer.is_some())
+            .map(|case| self.configure(case, names, warnings))
+            .collect()
     }
 
     /// The first of `keys` in the file of the group `name`, or else of the nearest group above it.
@@ -175,7 +205,10 @@ impl<'a> DataFolder<'a> {
         names: &Names,
         warnings: &mut Warnings,
     ) -> Result<CaseSettings> {
-        let own = Node::read(&self.folder.join(format!("{case}.yaml")))?;
+        let own = match self.listed.get(case) {
+            Some((_, own)) => own.clone(),
+            None => Node::read(&self.folder.join(format!("{case}.yaml")))?,
+        };
         own.check_keys(&KEYS, warnings)?;
         let is_own = |(top, _)| top == "sample" || top == "secret" || str::contains(top, "valid_");
         let group = if case.split_once('/').is_some_and(is_own) { case } else { "secret" };
@@ -189,6 +222,13 @@ impl<'a> DataFolder<'a> {
             |name: &String| Ok([args_for(name, &for_validators)?, solution_args.clone()].concat());
         let validator_args =
             names.validators.iter().map(with_solution_args).collect::<Result<_>>()?;
+
+        let for_answers = setting(&["answer_validator_args"]);
+        let answer_validator_args = names
+            .answer_validators
+            .iter()
+            .map(|name| args_for(name, &for_answers))
+            .collect::<Result<_>>()?;
 
         let for_checkers = setting(&["output_validator_args", "output_validator_flags"]);
         if for_checkers.is_map() && names.checkers.len() > 1 {
@@ -210,40 +250,26 @@ impl<'a> DataFolder<'a> {
         } else {
             (Comparison::default(), flags)
         };
-        Ok(CaseSettings { comparison, checker_args, solution_args, validator_args })
-    }
-
-    /// Refuses a package whose cases BAPCtools has yet to make: a solution would pass without them.
-    pub fn check_generated(&self, root: &Path, cases: &[Case]) -> Result<()> {
-        let path = root.join("generators/generators.yaml");
-        // Other tools have files of this name, so one that cannot be read says nothing.
-        let Ok(generators) = Node::read(&path) else { return Ok(()) };
-        let planned = planned_cases(&generators.get("data").get("secret"));
-        let present = cases.iter().filter(|case| case.name.starts_with("secret/")).count();
-        if present >= planned {
-            return Ok(());
-        }
-        Err(Error::new(format!(
-            "{} lists {planned} or more secret cases, but data/secret holds {present}; making them from that file is not supported",
-            shown(&path)
-        ))
-        .help("run `bt generate` of BAPCtools first"))
+        Ok(CaseSettings {
+            comparison,
+            checker_args,
+            solution_args,
+            validator_args,
+            answer_validator_args,
+        })
     }
 }
 
-/// A lower bound on the cases of a folder in `generators.yaml`.
-fn planned_cases(folder: &Node) -> usize {
-    let entries =
-        folder.get("data").items().into_iter().flat_map(|item| item.entries().unwrap_or_default());
-    let count = |(_, entry): (String, Node)| {
-        let makes_input = ["generate", "copy", "in"].iter().any(|key| entry.get(key).is_set());
-        if entry.is_map() && !makes_input {
-            planned_cases(&entry)
-        } else {
-            usize::from(entry.is_set())
-        }
-    };
-    entries.map(count).sum()
+fn check_group(node: &Node, warnings: &mut Warnings) -> Result<()> {
+    node.check_keys(&KEYS, warnings)?;
+    if node.get("scoring").is_map() {
+        node.get("scoring").check_keys(&["score", "aggregation", "require_pass"], warnings)?;
+    }
+    match ["static_validation_score", "static_validation"].iter().find(|key| node.get(key).is_on())
+    {
+        Some(key) => Err(node.unsupported(&format!("a static validator (`{key}`)"))),
+        None => Ok(()),
+    }
 }
 
 /// Arguments are for every program, or are a map by name, or a map of `name` and `flags`.

@@ -15,7 +15,8 @@ use crate::yaml::Node;
 
 const INI: &str = "domjudge-problem.ini";
 
-const KEYS: [&str; 21] = [
+const KEYS: [&str; 22] = [
+    "ans_is_output",
     "problem_format_version",
     "type",
     "name",

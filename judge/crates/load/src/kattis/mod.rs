@@ -5,6 +5,7 @@
 
 mod constants;
 mod data;
+mod generators;
 mod metadata;
 mod programs;
 mod scoring;
@@ -16,7 +17,7 @@ use std::path::{Path, PathBuf};
 use data::{DataFolder, Names};
 use judge_model::text::shown;
 use judge_model::{
-    Bytes, Case, Error, Judging, Problem, Protocol, Result, Source, Terms, Warnings,
+    Bytes, Case, Error, Judging, Problem, Protocol, Recipe, Result, Source, Terms, Warnings,
 };
 use metadata::Metadata;
 
@@ -25,7 +26,7 @@ use crate::files::{file_name, folders_in, list, warn_of};
 use crate::manifest::unsupported;
 
 pub use programs::admit;
-use programs::{program, programs_in};
+use programs::{program, programs_in, with_own_files};
 pub use verdicts::{KattisVersion, folder_rule, verdicts_named};
 
 /// `cases`, if given, take the place of those in `data/`.
@@ -36,22 +37,33 @@ pub fn load(
     warnings: &mut Warnings,
 ) -> Result<Problem> {
     let metadata = Metadata::read(root, warnings)?;
-    let data = DataFolder::read(root, &metadata, warnings)?;
+    let mut data = DataFolder::read(root, &metadata, warnings)?;
     let (limits, timing) = metadata.limits(root)?;
     let terms = terms(root, &metadata, cache)?;
     let mut problem =
         Problem { title: metadata.title()?, limits, timing, terms, ..Problem::default() };
 
+    let listed = generators::Package { root, metadata: &metadata, terms: &problem.terms, cache };
+    if let Some(listing) = generators::missing(listed, &data, cases.is_none(), warnings)? {
+        problem.unverifiable.extend(listing.skipped);
+        problem.recipe = Some(listing.recipe);
+        data.add(listing.groups, listing.cases, warnings)?;
+    }
+
     let checkers = output_validators(root, &metadata, warnings)?;
+    let mut of_answers = programs_in(&root.join("answer_validators"))?;
+    of_answers.sort_by_key(|path| Source::file(path).is_grammar());
     let (grammars, validators): (Vec<_>, Vec<_>) =
-        input_validators(root, &mut problem.unverifiable)?
-            .into_iter()
-            .partition(|path| Source::file(path).is_grammar());
+        input_validators(root)?.into_iter().partition(|path| Source::file(path).is_grammar());
     let names = |paths: &[PathBuf]| paths.iter().map(|path| file_name(path)).collect();
-    let names = Names { validators: names(&validators), checkers: names(&checkers) };
+    let names = Names {
+        validators: names(&validators),
+        answer_validators: names(&of_answers),
+        checkers: names(&checkers),
+    };
     let sources = |paths: &[PathBuf]| -> Result<Vec<Source>> {
         let source = |path: &PathBuf| {
-            Ok(Source::Files(program(metadata.constants.apply(path, cache)?, None)))
+            Ok(Source::Files(with_own_files(program(metadata.constants.apply(path, cache)?, None))))
         };
         paths.iter().map(source).collect()
     };
@@ -62,13 +74,19 @@ pub fn load(
 
     let cases = match cases {
         Some(cases) => cases,
-        None => own_cases(root, &metadata, &data, &problem.judging, warnings)?,
+        None => own_cases(root, &metadata, &data, &problem, warnings)?,
     };
     problem.cases = cases
         .into_iter()
         .map(|case| data.configure(case, &names, warnings))
         .collect::<Result<_>>()?;
     problem.scoring = scoring::tree(&metadata, &data, &problem.cases)?;
+    let groups = problem.scoring.iter().flat_map(|root| root.all());
+    if groups.into_iter().any(|group| group.grading.is_some()) {
+        problem.judging.grader = sources(&[grader(root)?])?.pop();
+    }
+    problem.answer_validation.validators = sources(&of_answers)?;
+    problem.answer_validation.invalid = data.invalid_answers(&names, warnings)?;
     problem.probes = data.probes(&names, warnings)?;
     submissions::add(&mut problem, root, &metadata, cache, warnings)?;
     Ok(problem)
@@ -78,11 +96,10 @@ fn own_cases(
     root: &Path,
     metadata: &Metadata,
     data: &DataFolder,
-    judging: &Judging,
+    Problem { judging, recipe, .. }: &Problem,
     warnings: &mut Warnings,
 ) -> Result<Vec<Case>> {
     let mut cases = data.cases(warnings);
-    data.check_generated(root, &cases)?;
     if cases.is_empty() {
         return Err(Error::new(format!("{} has no cases", shown(&root.join("data"))))
             .help("put NAME.in and NAME.ans in data/secret, or run the package's generators"));
@@ -97,12 +114,18 @@ fn own_cases(
         let complaint = "is not judged: by `grader_flags`, it does not count";
         warn_of(&[root.join("data/sample")], complaint, warnings);
     }
-    let unanswered = cases.iter().filter(|case| case.answer.is_none());
+    let is_made = |case: &Case, recipe: &Recipe| {
+        recipe.inputs.contains_key(&case.name) || recipe.solution_of(&case.name).is_some()
+    };
+    let unanswered = cases
+        .iter()
+        .filter(|case| case.answer.is_none() && !recipe.iter().any(|it| is_made(case, it)));
     let unanswered: Vec<PathBuf> =
         unanswered.map(|case| case.input.with_extension("ans")).collect();
     match unanswered.first() {
         _ if judging.interactor.is_some() => {}
-        _ if judging.passes > 1 && unanswered.len() == cases.len() => {}
+        // BAPCtools gives such a case an empty answer.
+        _ if judging.passes > 1 && (unanswered.len() == cases.len() || recipe.is_some()) => {}
         // Given an empty answer, a checker might accept anything.
         Some(answer) if !judging.checkers.is_empty() => {
             return Err(Error::new(format!("{} is missing", shown(answer)))
@@ -162,14 +185,21 @@ fn output_validators(
     }
 }
 
-fn input_validators(root: &Path, unverifiable: &mut Vec<String>) -> Result<Vec<PathBuf>> {
+fn input_validators(root: &Path) -> Result<Vec<PathBuf>> {
     let mut found = programs_in(&root.join("input_validators"))?;
     found.extend(programs_in(&root.join("input_format_validators"))?);
-    let of_answers = root.join("answer_validators");
-    if !programs_in(&of_answers)?.is_empty() {
-        warn_of(&[of_answers], "is not run: answer validators are not supported", unverifiable);
-    }
     Ok(found)
+}
+
+fn grader(root: &Path) -> Result<PathBuf> {
+    let folder = root.join("graders");
+    let [grader] = <[PathBuf; 1]>::try_from(programs_in(&folder)?).map_err(|found| {
+        let holds =
+            format!("{} holds {}", shown(&folder), judge_model::count(found.len(), "program"));
+        Error::new(format!("`grading: custom` asks for a custom grader, but {holds}"))
+            .help("put exactly one there")
+    })?;
+    Ok(grader)
 }
 
 fn terms(root: &Path, metadata: &Metadata, cache: &Cache) -> Result<Terms> {
@@ -177,6 +207,7 @@ fn terms(root: &Path, metadata: &Metadata, cache: &Cache) -> Result<Terms> {
         languages: metadata.yaml.get("languages").words()?,
         code_limit: metadata.limit("code")?.map(|kib| Bytes((kib * 1024.0) as u64)),
         wants_pypy: true,
+        wants_cpp23: true,
         ..Terms::default()
     };
     terms.languages.retain(|code| code != "all");

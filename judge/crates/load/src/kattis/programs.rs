@@ -1,5 +1,7 @@
 //! A package's programs: their languages, and the files that are laid over a solution.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use judge_model::text::{self, shown};
@@ -41,7 +43,41 @@ pub fn program(path: PathBuf, code: Option<&str>) -> Files {
         let code = code.trim_end_matches("gmp").trim_end_matches("numpy");
         LANGUAGES.iter().find(|row| row.0 == code).map_or(code, |row| row.1).to_owned()
     });
-    Files { path, language, ..Files::default() }
+    with_cpp23(Files { path, language, ..Files::default() })
+}
+
+/// `files`, which find one another in the working folder.
+pub fn with_own_files(files: Files) -> Files {
+    Files { beside: files.path.is_dir().then(|| files.path.clone()), ..files }
+}
+
+fn with_cpp23(mut files: Files) -> Files {
+    let names = if files.path.is_dir() {
+        files_in(&files.path).unwrap_or_default()
+    } else {
+        vec![files.path.clone()]
+    };
+    let code = |name: &PathBuf| {
+        let extension = name.extension()?.to_str()?;
+        LANGUAGES.iter().find(|row| row.2.contains(&extension)).map(|row| row.0)
+    };
+    let codes = Vec::from_iter(names.iter().filter_map(code));
+    let by_names = !codes.is_empty() && codes.iter().all(|code| *code == "cpp");
+    if files.language.as_ref().map_or(by_names, |language| language == "cpp")
+        && files.flags.is_empty()
+    {
+        // The name that older compilers know too.
+        files.flags.push("-std=gnu++2b".to_owned());
+    }
+    files
+}
+
+/// Whether it is a compiled program, for Linux, macOS or Windows.
+pub fn is_binary(path: &Path) -> bool {
+    let mut start = Vec::new();
+    _ = File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
+    let marks: [&[u8]; 4] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ"];
+    start.contains(&0) && marks.iter().any(|mark| start.starts_with(mark))
 }
 
 fn is_python2(path: &Path) -> bool {
@@ -71,9 +107,11 @@ fn code_of(files: &Files) -> Result<String> {
 pub fn admit(source: &Source, terms: &Terms, cache: &Cache) -> Result<Source> {
     let files = match source {
         _ if *terms == Terms::default() => return Ok(source.clone()),
-        Source::Command(_) if terms.included.is_empty() => return Ok(source.clone()),
+        Source::Command(_) if terms.included.is_empty() && !terms.needs_grader => {
+            return Ok(source.clone());
+        }
         Source::Command(_) => {
-            return Err(Error::new("the package adds files to each solution (include/), which it cannot do to a command")
+            return Err(Error::new("the package adds files to each solution (include/, or a grader), which it cannot do to a command")
                 .help("give the source with --solution FILE"));
         }
         Source::Binary { path, .. } => &Files { path: path.clone(), ..Files::default() },
@@ -98,9 +136,15 @@ pub fn admit(source: &Source, terms: &Terms, cache: &Cache) -> Result<Source> {
         .help("shorten it"));
     }
 
+    let files =
+        &with_own_files(if terms.wants_cpp23 { with_cpp23(files.clone()) } else { files.clone() });
     let pypy = (terms.wants_pypy && code == "python3").then(|| "pypy".to_owned());
     let language = files.language.clone().or(pypy);
     let Some(folder) = terms.included.get(&code).or(terms.included.get("default")) else {
+        if terms.needs_grader {
+            return Err(Error::new(format!("{name} cannot be built: it needs a grader, and the package has none that can be used with {}", text::escape(&code)))
+                .help("a grader is supported in C and C++"));
+        }
         let is_files = matches!(source, Source::Files(_));
         return Ok(if is_files {
             Source::Files(Files { language, ..files.clone() })
@@ -123,11 +167,5 @@ pub fn admit(source: &Source, terms: &Terms, cache: &Cache) -> Result<Source> {
     let path = cache.tree(Path::new("solution"), &tree)?;
     let language =
         language.or(LANGUAGES.iter().find(|row| row.0 == code).map(|row| row.1.to_owned()));
-    Ok(Source::Files(Files {
-        path,
-        entry,
-        language,
-        beside: Some(folder.clone()),
-        ..files.clone()
-    }))
+    Ok(Source::Files(with_own_files(Files { path, entry, language, ..files.clone() })))
 }

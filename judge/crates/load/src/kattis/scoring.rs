@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use judge_model::text::{clip, escape};
-use judge_model::{Acceptance, Aggregation, Case, Error, Group, Member, Result, ScorePolicy};
+use judge_model::{
+    Acceptance, Aggregation, Case, Error, Grading, Group, Member, Result, ScorePolicy,
+};
 
 use super::data::DataFolder;
 use super::metadata::Metadata;
@@ -28,6 +30,10 @@ const GRADER_FLAGS: [&str; 10] = [
     "ignore_sample",
 ];
 
+fn is_custom(grading: &Node) -> Result<bool> {
+    Ok(grading.choice(&[("default", false), ("custom", true)])? == Some(true))
+}
+
 /// Whether a pass-fail problem accepts a solution whatever it does on the samples.
 pub fn ignores_samples(metadata: &Metadata, data: &DataFolder) -> Result<bool> {
     let has = |group, flag: &str| -> Result<bool> {
@@ -39,8 +45,10 @@ pub fn ignores_samples(metadata: &Metadata, data: &DataFolder) -> Result<bool> {
 /// The root of the groups, if the problem has scores.
 pub fn tree(metadata: &Metadata, data: &DataFolder, cases: &[Case]) -> Result<Option<Group>> {
     for (name, file) in &data.groups {
-        if file.get("grading").choice(&[("default", false), ("custom", true)])? == Some(true) {
-            return Err(file.unsupported("a custom grader (`grading: custom`)"));
+        if is_custom(&file.get("grading"))? && !metadata.is("scoring") {
+            return Err(
+                file.unsupported("a custom grader (`grading: custom`) in a pass-fail problem")
+            );
         }
         let flags = file.get("grader_flags").words()?;
         let forgiving = flags.iter().find(|flag| match flag.as_str() {
@@ -101,6 +109,13 @@ impl GroupReader<'_> {
             ..Group::default()
         };
         let flags = setting("grader_flags").words()?;
+        let flags = if is_custom(&setting("grading"))? {
+            group.grading = Some(Grading { args: flags, grade: None });
+            group.best = self.best_in_range(name)?;
+            Vec::new()
+        } else {
+            flags
+        };
         let has = |wanted: &str| flags.iter().any(|flag| flag == wanted);
         for flag in &flags {
             match flag.as_str() {
@@ -108,7 +123,10 @@ impl GroupReader<'_> {
                 "avg" => group.aggregation = Aggregation::Average,
                 "min" => group.aggregation = Aggregation::Min,
                 "max" => group.aggregation = Aggregation::Max,
-                "worst_error" | "no_errors" | "first_error" => group.acceptance = Acceptance::All,
+                "worst_error" | "no_errors" | "first_error" => {
+                    (group.acceptance, group.first_error) =
+                        (Acceptance::All, flag == "first_error");
+                }
                 "always_accept" => group.acceptance = Acceptance::Always,
                 "accept_if_any_accepted" | "ignore_sample" => {}
                 _ => {

@@ -1,17 +1,18 @@
 //! `submissions/`: what each is expected to get, by its folder, by `submissions.yaml`, or by
 //! DOMjudge's `@EXPECTED_RESULTS@`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use judge_model::names::glob;
 use judge_model::text::escape;
 use judge_model::{
-    Bytes, Case, Error, ExpectedScore, Files, Problem, Result, Rule, Scope, Solution, Source,
-    Submission, TimingRole, Verdict, Verdicts, Warnings,
+    Bytes, Case, Error, ExpectedScore, Files, Problem, Result, Rule, RuleBasis, Scope, Solution,
+    Source, Submission, TimingRole, Verdict, Verdicts, Warnings,
 };
 
 use super::metadata::Metadata;
-use super::programs::{admit, program, programs_in};
+use super::programs::{admit, is_binary, program, programs_in};
 use super::verdicts::{KattisVersion, folder_rule, verdicts_named};
 use crate::cache::Cache;
 use crate::files::{file_name, name_of, read_tree, relative};
@@ -38,7 +39,17 @@ pub fn add(
         let verdict = file_name(&folder);
         for path in programs_in(&folder)? {
             let name = name_of(relative(&path, &base));
+            if is_binary(&path) {
+                let warning =
+                    format!("{} is not run: it is a compiled program, not a source", escape(&name));
+                problem.unverifiable.push(warning);
+                continue;
+            }
             let mut rules = Vec::from_iter(default_rule(&verdict, &path, metadata.version));
+            if metadata.version == KattisVersion::Legacy && problem.scoring.is_some() {
+                let by_score = rules.iter_mut().filter(|rule| rule.score.is_some());
+                by_score.for_each(|rule| rule.basis = RuleBasis::Overall);
+            }
             let has_default = !rules.is_empty();
             let (mut language, mut entry) = (None, None);
             for ((pattern, node), _) in
@@ -64,6 +75,9 @@ pub fn add(
             }
         }
     }
+    let rules = problem.submissions.iter().flat_map(|submission| &submission.rules);
+    let sought = BTreeSet::from_iter(rules.filter_map(|rule| rule.message.clone()));
+    problem.judging.sought_messages = Vec::from_iter(sought);
     let idle = unused
         .iter()
         .map(|it| format!("`{}` in submissions.yaml matches no submission", escape(it)));
@@ -133,7 +147,7 @@ fn rule(node: &Node, base: Rule) -> Result<Rule> {
         message: node.get("message").text()?.or(base.message),
         timing: node.get("use_for_time_limit").choice(&roles)?.unwrap_or(base.timing),
         score,
-        scope: base.scope,
+        ..base
     })
 }
 

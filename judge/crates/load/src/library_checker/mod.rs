@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use judge_model::text::{escape, shown};
 use judge_model::{
-    Bytes, Case, Error, FileContext, Files, Generation, Limits, Problem, Recipe, Result, Rule,
-    Solution, Source, Submission, Verdict, parse_time,
+    Bytes, Case, Error, FileContext, Files, Generation, Invocation, Limits, Problem, Recipe,
+    Result, Rule, Solution, Source, Submission, Verdict, parse_time,
 };
 use serde::Deserialize;
 
@@ -107,6 +107,7 @@ impl Info {
         };
         problem.judging.checkers = vec![tool("checker", &self.checker)?];
         problem.judging.tool_limits.time *= 6;
+        problem.terms.wants_cpp23 = true;
 
         let main = ListedSolution { name: MAIN_SOLUTION.to_owned(), ..ListedSolution::default() };
         let others = self.solutions.iter().filter(|listed| listed.name != MAIN_SOLUTION);
@@ -167,8 +168,8 @@ impl Info {
                     .with_file_name(format!("{name}.in"));
                 if !file.ends_with(".in") {
                     let generator = programs.source("generator", &format!("gen/{file}"))?;
-                    let generation =
-                        Generation { generator, args: vec![index.to_string()], files: Vec::new() };
+                    let pipeline = vec![Invocation { generator, args: vec![index.to_string()] }];
+                    let generation = Generation { pipeline, ..Generation::default() };
                     recipe.inputs.insert(name.clone(), generation);
                 }
                 problem.cases.push(Case { name, input, ..Case::default() });

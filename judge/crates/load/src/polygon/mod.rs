@@ -1,5 +1,7 @@
 //! Polygon packages. A full one holds its tests; of a standard one, a recipe makes the rest.
 
+mod graders;
+mod script;
 mod testset;
 mod xml;
 
@@ -10,17 +12,23 @@ use std::time::Duration;
 use judge_model::text::{escape, shown};
 use judge_model::{
     Bytes, Case, CaseSettings, Error, Limits, NamedFiles, Probe, Problem, Recipe, Result, Rule,
-    Solution, Source, Submission, Verdict, Warnings,
+    RuleBasis, Solution, Source, Submission, Verdict, Warnings,
 };
 use testset::Test;
 use xml::Element;
 
+use crate::cache::Cache;
 use crate::files::{name_of, read_text, relative};
 
 const AS_PERCENT: &str = "treat-points-from-checker-as-percent";
 
 /// `cases`, if given, take the place of its tests.
-pub fn load(root: &Path, cases: Option<Vec<Case>>, warnings: &mut Warnings) -> Result<Problem> {
+pub fn load(
+    root: &Path,
+    cases: Option<Vec<Case>>,
+    cache: &Cache,
+    warnings: &mut Warnings,
+) -> Result<Problem> {
     let path = root.join("problem.xml");
     let text = read_text(&path)?;
     let document = roxmltree::Document::parse(&text).map_err(|cause| {
@@ -57,7 +65,8 @@ pub fn load(root: &Path, cases: Option<Vec<Case>>, warnings: &mut Warnings) -> R
             judging.unsupported("an interactive problem with `input-file` or `output-file`")
         );
     }
-    let main = add_submissions(&mut problem, top)?;
+    problem.terms = graders::terms(top, cache)?;
+    let main = add_submissions(&mut problem, top, cache)?;
 
     let tools = problem.judging.checkers.iter().chain(&problem.judging.interactor);
     let tools: Vec<u8> =
@@ -109,15 +118,6 @@ fn refuse_the_unsupported(top: Element, judging: Element) -> Result<()> {
             escape(count)
         )));
     }
-    for file in top.all("files/resources/file") {
-        if file.all("assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution"))
-        {
-            let path = escape(file.attribute("path").unwrap_or_default());
-            return Err(
-                file.unsupported(format!("a grader that is built with each solution ({path})"))
-            );
-        }
-    }
     if let Some(scorer) = top.first("assets/scorer") {
         return Err(scorer.unsupported("a scorer"));
     }
@@ -154,7 +154,7 @@ fn limits(testset: Element) -> Result<Limits> {
 }
 
 /// Returns the main solution, which is also made the first submission.
-fn add_submissions(problem: &mut Problem, top: Element) -> Result<Option<Source>> {
+fn add_submissions(problem: &mut Problem, top: Element, cache: &Cache) -> Result<Option<Source>> {
     use Verdict::{MemoryLimit, OutputLimit, RuntimeError, TimeLimit, WrongAnswer};
     let mut solutions = top.all("assets/solutions/solution");
     solutions.sort_by_key(|solution| solution.attribute("tag") != Some("main"));
@@ -182,11 +182,20 @@ fn add_submissions(problem: &mut Problem, top: Element) -> Result<Option<Source>
                 continue;
             }
         };
+        let source = match crate::admit(&source, &problem.terms, cache) {
+            Ok(source) => source,
+            Err(error) => {
+                problem.unverifiable.push(error.message);
+                continue;
+            }
+        };
+        let basis =
+            if rule.required.contains(&WrongAnswer) { RuleBasis::Points } else { rule.basis };
         if tag == "main" {
             main = Some(source.clone());
         }
         let solution = Solution { name, source };
-        problem.submissions.push(Submission { solution, rules: vec![rule] });
+        problem.submissions.push(Submission { solution, rules: vec![Rule { basis, ..rule }] });
     }
     Ok(main)
 }
@@ -241,7 +250,8 @@ fn recipe(
             recipe.inputs.insert(test.case.name.clone(), test.generation(executables)?);
         }
         if test.case.answer.is_none() && recipe.solution.is_none() {
-            let cause = "this test has no answer, and no solution is tagged `main`";
+            let cause =
+                "this test has no answer, and no solution that can be built is tagged `main`";
             return Err(test.element.fault(cause));
         }
     }

@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 
 use judge_model::text::escape;
-use judge_model::{Aggregation, Case, Generation, Group, Member, Result, ScorePolicy, Source};
+use judge_model::{
+    Aggregation, Case, Generation, Group, Invocation, Member, Result, ScorePolicy, Source,
+};
 
+use super::script;
 use super::xml::Element;
 use crate::files::file_stem;
 
@@ -46,34 +49,28 @@ impl Test<'_> {
             let input = judge_model::text::shown(&self.case.input);
             element.fault(format!("{input} is missing, and no generator makes it"))
         })?;
-        let words = split(command);
-        let name = words.first().map_or("", |name| name.trim_end_matches(".exe"));
-        let is_named = |source: &&Source| source.path().is_some_and(|it| file_stem(it) == name);
-        let generator = executables.iter().find(is_named).ok_or_else(|| {
-            element.fault(format!("the generator `{}` is not among the executables", escape(name)))
+        let commands = script::commands(command).map_err(|syntax| {
+            let error =
+                element.unsupported(format!("{syntax} in the script line `{}`", escape(command)));
+            error.help("use a full package, which holds the tests")
         })?;
+        let invocation = |mut args: Vec<String>| {
+            let name = args.remove(0);
+            let name = name.trim_end_matches(".exe");
+            let is_named = |source: &&Source| source.path().is_some_and(|it| file_stem(it) == name);
+            let generator = executables.iter().find(is_named).ok_or_else(|| {
+                element
+                    .fault(format!("the generator `{}` is not among the executables", escape(name)))
+            })?;
+            Ok(Invocation { generator: generator.clone(), args })
+        };
+        let pipeline = commands.into_iter().map(invocation).collect::<Result<_>>()?;
         let number = self.case.name.trim_start_matches('0');
         let numbered = ["", "0", "00"].map(|zeros| format!("{zeros}{number}"));
         let files =
             element.attribute("from-file").map_or(numbered.into(), |file| vec![file.to_owned()]);
-        Ok(Generation { generator: generator.clone(), args: words[1..].to_vec(), files })
+        Ok(Generation { pipeline, files, ..Generation::default() })
     }
-}
-
-/// Only double quotes join words; a backslash and a `#` are text, unlike in a shell.
-fn split(command: &str) -> Vec<String> {
-    let (mut words, mut word, mut quoted) = (Vec::new(), None::<String>, false);
-    for character in command.chars() {
-        match character {
-            '"' => {
-                quoted = !quoted;
-                word.get_or_insert_default();
-            }
-            _ if character.is_whitespace() && !quoted => words.extend(word.take()),
-            _ => word.get_or_insert_default().push(character),
-        }
-    }
-    words.into_iter().chain(word).collect()
 }
 
 /// The root of the groups, if the tests have points or the checker gives its own.
@@ -112,6 +109,7 @@ pub fn scoring(testset: Element, tests: &[Test], checker_scores: bool) -> Result
             "complete-group" => {
                 group.aggregation = Aggregation::PassFail;
                 group.best = element.points()?.filter(|points| *points > 0.0);
+                weigh_every_test(group);
             }
             other => {
                 return Err(element.unsupported(format!("the points policy `{}`", escape(other))));
@@ -127,4 +125,21 @@ pub fn scoring(testset: Element, tests: &[Test], checker_scores: bool) -> Result
     }
     root.members.extend(groups.into_iter().map(Member::Group));
     Ok(Some(root))
+}
+
+/// A complete group's points are often put on one of its tests. The others must earn as much from
+/// the checker, or any points at all would pass them.
+fn weigh_every_test(group: &mut Group) {
+    let stated = || group.cases().map(|(_, points)| points);
+    let best = group.best.unwrap_or_else(|| stated().sum());
+    if best == 0.0 {
+        return;
+    }
+    let most = stated().filter(|points| *points > 0.0).reduce(f64::max).unwrap_or(best);
+    group.best = Some(best);
+    for member in &mut group.members {
+        if let Member::Case { points: points @ 0.0, .. } = member {
+            *points = most;
+        }
+    }
 }

@@ -71,7 +71,7 @@ impl<'a> Element<'a> {
         pattern.path(&filled.ok_or_else(|| pattern.fault("the pattern has no `%d`"))?)
     }
 
-    fn path(self, path: &str) -> Result<PathBuf> {
+    pub fn path(self, path: &str) -> Result<PathBuf> {
         below(self.root, path).map_err(|error| error.at(self.place()))
     }
 

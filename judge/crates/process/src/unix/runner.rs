@@ -21,15 +21,15 @@ use super::supervisor::{LAUNCHER_FLAG, UNMEASURED_FLAG};
 use super::wire::{self, Reply, Request};
 use super::{signals, system};
 use crate::environment;
-use crate::runner::{Input, Job, Notice, Order, Pipes, Runner, Source};
+use crate::runner::{Input, Job, Notice, Order, Party, Pipes, Runner, Source};
 
 pub struct UnixRunner {
     socket: UnixStream,
     process: Child,
     /// The last program, to name in an error.
     program: PathBuf,
-    /// Its own ends of its streams, which keep ours from breaking.
-    held: Option<(Option<PipeReader>, PipeWriter, PipeWriter)>,
+    /// Its own ends of its streams, which keep ours from breaking. An interactor may end its stdout.
+    held: Option<(Option<PipeReader>, Option<PipeWriter>, PipeWriter)>,
 }
 
 impl Runner for UnixRunner {
@@ -69,8 +69,9 @@ impl Runner for UnixRunner {
         if !inherit_output {
             fds[1..].copy_from_slice(&[output.as_fd(), errors.as_fd()]);
         }
+        let may_close = job.party == Some(Party::Interactor);
         wire::send(&self.socket, &Request::Start(job), &fds).map_err(lost)?;
-        self.held = Some((input, output, errors));
+        self.held = Some((input, (!may_close).then_some(output), errors));
         Ok(Pipes { stdin, stdout, stderr })
     }
 

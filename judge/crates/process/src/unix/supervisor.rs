@@ -130,7 +130,10 @@ impl Supervisor {
         };
         let mut family = Family { pid, ..Family::default() };
         let mut meter = Meter::default();
-        let watched = self.watch(&mut family, &mut meter, job, &fds, started);
+        // In a dialogue a full stdout can be a deadlock, and the judge accounts for itself. It must
+        // also see an interactor close its stdout, so no copy of that stays here.
+        let fds = job.party.is_none().then_some(fds);
+        let watched = self.watch(&mut family, &mut meter, job, fds.as_ref(), started);
         let wall = started.elapsed();
         let ended_at = wire::clock(rustix::time::ClockId::Monotonic);
         family.end();
@@ -154,7 +157,7 @@ impl Supervisor {
         family: &mut Family,
         meter: &mut Meter,
         &Job { ref budget, party, .. }: &Job,
-        [_, stdout, stderr]: &[OwnedFd; 3],
+        fds: Option<&[OwnedFd; 3]>,
         started: Instant,
     ) -> io::Result<Ending> {
         let tick = budget.tick.max(system::SHORTEST_TICK);
@@ -183,8 +186,7 @@ impl Supervisor {
             }
             looked += passed;
             let tell_busy = party == Some(Party::Interactor);
-            // In a dialogue a full stdout can be a deadlock, and the judge accounts for itself.
-            let held_up = party.is_none() && (is_full(stdout) || is_full(stderr));
+            let held_up = fds.is_some_and(|[_, stdout, stderr]| is_full(stdout) || is_full(stderr));
             let mut sample = system::sample(family.pid, budget.memory, tell_busy || held_up);
             if held_up && sample.activity == Activity::Waiting {
                 sample.activity = Activity::Runnable;

@@ -1,23 +1,19 @@
 //! Reads YAML values by the type that is wanted, with errors that name the file and the key.
 
-use std::collections::BTreeMap;
+mod value;
+
 use std::path::Path;
 
 use judge_model::text::{self, escape, shown};
 use judge_model::{Error, Result, Warnings};
-use yaml_rust2::parser::Parser;
-use yaml_rust2::{Event, Yaml, YamlLoader};
+use value::Value;
 
 use crate::files::read_optional;
-
-const DEEPEST: usize = 64;
-/// A text counts as one more for each 64 bytes, which is what a value takes in memory.
-const MOST_VALUES: usize = 500_000;
 
 /// A value that may be absent, and where it stands.
 #[derive(Debug, Clone)]
 pub struct Node {
-    value: Yaml,
+    value: Value,
     file: String,
     /// Such as `limits.memory`; empty for the whole file.
     key: String,
@@ -30,14 +26,9 @@ impl Node {
     }
 
     pub fn parse(text: &str, file: String) -> Result<Self> {
-        check_size(text, &file)?;
-        let mut documents = YamlLoader::load_from_str(text).map_err(|error| {
-            Error::new(format!("this is not YAML: {}", escape(error.info())))
-                .help("check the indentation, the quotes, and that no key comes twice")
-                .at(format_args!("{file}:{}", error.marker().line()))
-        })?;
-        documents.retain(|document| !document.is_null() && !document.is_badvalue());
-        let node = Self { value: documents.pop().unwrap_or(Yaml::Null), file, key: String::new() };
+        let mut documents = value::documents(text, &file)?;
+        documents.retain(|document| !matches!(document, Value::Null));
+        let node = Self { value: documents.pop().unwrap_or_default(), file, key: String::new() };
         if !documents.is_empty() {
             return Err(node.wrong("one document"));
         }
@@ -46,15 +37,24 @@ impl Node {
     }
 
     pub fn is_set(&self) -> bool {
-        !self.value.is_null() && !self.value.is_badvalue()
+        !matches!(self.value, Value::Null)
     }
 
     pub fn is_map(&self) -> bool {
-        self.value.is_hash()
+        matches!(self.value, Value::Map(_))
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.value, Value::List(_))
+    }
+
+    /// Whether it has the key, even with no value.
+    pub fn has(&self, key: &str) -> bool {
+        self.value.get(key).is_some()
     }
 
     pub fn get(&self, key: &str) -> Self {
-        self.child(key, &self.value[key])
+        self.child(key, self.value.get(key).unwrap_or(&Value::Null))
     }
 
     /// This, if it is set.
@@ -62,32 +62,34 @@ impl Node {
         if self.is_set() { self } else { other }
     }
 
-    fn child(&self, key: &str, value: &Yaml) -> Self {
+    fn child(&self, key: &str, value: &Value) -> Self {
         let dot = if self.key.is_empty() { "" } else { "." };
         self.holding(value, format!("{}{dot}{}", self.key, escape(key)))
     }
 
-    fn holding(&self, value: &Yaml, key: String) -> Self {
+    fn holding(&self, value: &Value, key: String) -> Self {
         Self { value: value.clone(), file: self.file.clone(), key }
     }
 
     pub fn entries(&self) -> Result<Vec<(String, Self)>> {
-        let entry = |(key, value)| {
-            let key = scalar(key)?;
-            let child = self.child(&key, value);
-            Some((key, child))
-        };
         match &self.value {
-            Yaml::Hash(map) => map.iter().map(entry).collect(),
-            _ => (!self.is_set()).then(Vec::new),
+            Value::Map(map) => {
+                Ok(map.iter().map(|(key, it)| (key.clone(), self.child(key, it))).collect())
+            }
+            Value::Null => Ok(Vec::new()),
+            _ => Err(self.wrong("a map of `key: value` lines")),
         }
-        .ok_or_else(|| self.wrong("a map of `key: value` lines"))
+    }
+
+    /// The same, with each text in it changed.
+    pub fn map_texts(&self, change: &dyn Fn(&str) -> String) -> Self {
+        self.holding(&self.value.map_texts(change), self.key.clone())
     }
 
     /// The items of a list. Any other value is a list of one.
     pub fn items(&self) -> Vec<Self> {
         match &self.value {
-            Yaml::Array(items) => {
+            Value::List(items) => {
                 items.iter().map(|item| self.holding(item, self.key.clone())).collect()
             }
             _ => Vec::from_iter(self.is_set().then(|| self.clone())),
@@ -95,23 +97,37 @@ impl Node {
     }
 
     pub fn text(&self) -> Result<Option<String>> {
-        self.is_set().then(|| scalar(&self.value).ok_or_else(|| self.wrong("text"))).transpose()
+        self.is_set().then(|| self.value.text().ok_or_else(|| self.wrong("text"))).transpose()
     }
 
     /// A list as it is, or text split at whitespace.
     pub fn words(&self) -> Result<Vec<String>> {
         let words = match &self.value {
-            Yaml::Array(items) => items.iter().map(scalar).collect(),
+            Value::List(items) => items.iter().map(Value::text).collect(),
             _ if !self.is_set() => Some(Vec::new()),
-            value => scalar(value).map(|text| text.split_whitespace().map(Into::into).collect()),
+            value => value.text().map(|text| text.split_whitespace().map(Into::into).collect()),
         };
         words.ok_or_else(|| self.wrong("a word or a list of words"))
     }
 
+    /// The items as they were written, even those that look like numbers.
+    pub fn verbatim(&self) -> Result<Vec<String>> {
+        let text = |item: &Self| match &item.value {
+            Value::Plain(text) | Value::Text(text) => Ok(text.to_string()),
+            _ => Err(item.wrong("text")),
+        };
+        self.items().iter().map(text).collect()
+    }
+
     pub fn number(&self) -> Result<Option<f64>> {
         let number = |text: String| text.trim().parse().ok().filter(|it: &f64| it.is_finite());
-        let parsed = || scalar(&self.value).and_then(number).ok_or_else(|| self.wrong("a number"));
+        let parsed = || self.value.text().and_then(number).ok_or_else(|| self.wrong("a number"));
         self.is_set().then(parsed).transpose()
+    }
+
+    /// Whether it is set to anything but `false`.
+    pub fn is_on(&self) -> bool {
+        self.is_set() && self.value.truth() != Some(false)
     }
 
     /// A limit or a factor.
@@ -127,7 +143,9 @@ impl Node {
     /// The meaning of the one of `choices` that this is.
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<Option<T>> {
         let Some(text) = self.text()? else { return Ok(None) };
-        let chosen = choices.iter().find(|(name, _)| *name == text).map(|(_, meaning)| *meaning);
+        let truth = self.value.truth().map(|truth| truth.to_string());
+        let is_chosen = |name: &str| name == text || Some(name) == truth.as_deref();
+        let chosen = choices.iter().find(|(name, _)| is_chosen(name)).map(|(_, meaning)| *meaning);
         let names = choices.iter().map(|(name, _)| *name);
         chosen.map(Some).ok_or_else(|| self.place(Error::unknown("value", &text, names)))
     }
@@ -146,8 +164,7 @@ impl Node {
     }
 
     pub fn wrong(&self, wanted: &str) -> Error {
-        let found =
-            scalar(&self.value).map(|text| format!("`{}`", text::clip(text.as_bytes(), 40)));
+        let found = self.value.text().map(|text| format!("`{}`", text::clip(text.as_bytes(), 40)));
         let cause = format!("{} is not {wanted}", found.as_deref().unwrap_or("this"));
         self.place(Error::new(cause).help(format!("write {wanted} there")))
     }
@@ -161,70 +178,33 @@ impl Node {
     }
 }
 
-/// The loader recurses, and copies a value for its anchor and for each alias. So the events are
-/// counted first. A syntax error is left for the loader to report.
-fn check_size(text: &str, file: &str) -> Result<()> {
-    let mut parser = Parser::new_from_str(text);
-    // Of each open list or map: its anchor, the count when it opened, and the height of its items.
-    let mut open: Vec<(usize, usize, usize)> = Vec::new();
-    let (mut anchors, mut count, mut copies) = (BTreeMap::new(), 0, 0);
-    while let Ok((event, marker)) = parser.next_token() {
-        let before = count;
-        // The value that this event completes, if any.
-        let (anchor, start, height) = match event {
-            Event::StreamEnd => break,
-            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
-                open.push((anchor, count, 0));
-                count += 1;
-                (0, before, 0)
-            }
-            Event::SequenceEnd | Event::MappingEnd => {
-                let (anchor, start, height) = open.pop().unwrap_or_default();
-                (anchor, start, height + 1)
-            }
-            Event::Scalar(text, _, anchor, _) => {
-                count += 1 + text.len() / 64;
-                (anchor, before, 0)
-            }
-            Event::Alias(anchor) => {
-                let (size, height) = anchors.get(&anchor).copied().unwrap_or((1, 0));
-                count += size;
-                (0, before, height)
-            }
-            _ => continue,
-        };
-        if anchor != 0 {
-            anchors.insert(anchor, (count - start, height));
-            copies += count - start;
-        }
-        if let Some((.., tallest)) = open.last_mut() {
-            *tallest = height.max(*tallest);
-        }
-        let error = if open.len() + height > DEEPEST {
-            Error::too_deep("lists and maps", DEEPEST)
-        } else if count + copies > MOST_VALUES {
-            Error::new(format!("with its aliases written out, it has over {MOST_VALUES} values"))
-                .help("shorten it, or use fewer aliases within aliases")
-        } else {
-            continue;
-        };
-        return Err(error.at(format_args!("{file}:{}", marker.line())));
-    }
-    Ok(())
-}
-
-fn scalar(value: &Yaml) -> Option<String> {
-    match value {
-        Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),
-        Yaml::Integer(number) => Some(number.to_string()),
-        Yaml::Boolean(truth) => Some(truth.to_string()),
-        _ => None,
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn parsed(text: &str) -> Node {
+        Node::parse(text, "f.yaml".to_owned()).unwrap()
+    }
+
+    #[test]
+    fn numbers_and_truths_are_those_of_yaml_1_1() {
+        let node = parsed(
+            "a: [100_000, 0x1F, 010, -0b11, 1:30, 1_0.5, '1_0', 09, 1e-6, _1, True]\nb: off",
+        );
+        let words = ["100000", "31", "8", "-3", "90", "10.5", "1_0", "09", "1e-6", "_1", "true"];
+        assert_eq!(node.get("a").words().unwrap(), words);
+        assert_eq!(node.get("b").choice(&[("true", 1), ("false", 0)]).unwrap(), Some(0));
+    }
+
+    #[test]
+    fn a_maps_own_last_value_beats_a_merged_one_and_an_earlier_merge_a_later() {
+        let node = parsed("x: &x {a: 1, b: 1}\ny: {a: 0, <<: [*x, {b: 2, c: 2}], a: 3}").get("y");
+        assert_eq!(
+            ["a", "b", "c"].map(|key| node.get(key).number().unwrap()),
+            [3.0, 1.0, 2.0].map(Some)
+        );
+        assert!(Node::parse("<<: 1", String::new()).is_err());
+    }
 
     #[test]
     fn any_text_is_read_or_refused_with_the_name_of_its_file() {
