@@ -1,5 +1,6 @@
 //! Parses the command line, and hands it to its command.
 
+use super::rank;
 use std::ffi::OsString;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -51,6 +52,8 @@ enum Command {
     Watch(Box<watch::Args>),
     /// Find an input that a solution fails on, shrink it and save it as a case
     Stress(Box<stress::Args>),
+    /// Compare solutions case by case, by score or by time
+    Rank(Box<rank::Args>),
     /// Print a completion script for a shell
     Completions(completions::Args),
     /// Print a solution as one file that compiles alone, for an online judge
@@ -78,6 +81,7 @@ pub fn main() -> Status {
         Some(Command::Listen(args)) => listen::main(&args),
         Some(Command::Watch(args)) => watch::main(*args),
         Some(Command::Stress(args)) => stress::main(&args),
+        Some(Command::Rank(args)) => rank::main(&args),
         Some(Command::Completions(args)) => completions::main(&args, Cli::command()),
         Some(Command::Bundle(args)) => bundle::main(&args),
         Some(Command::Verify(args)) => verify::main(&args),

@@ -4,14 +4,14 @@ use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Start", &["init", "new", "listen", "completions"]),
-    ("Judge", &["run", "exec", "watch", "stress", "merge"]),
+    ("Judge", &["run", "exec", "watch", "stress", "rank", "merge"]),
     ("Add cases", &["add", "import", "spec", "gen"]),
     ("Submit", &["bundle", "submit"]),
     ("Set problems", &["verify"]),
 ];
 
 /// The commands that the first release did not have.
-pub const NEWER: [&str; 2] = ["exec", "spec"];
+pub const NEWER: [&str; 3] = ["exec", "spec", "rank"];
 
 pub fn commands() -> impl Iterator<Item = &'static str> {
     GROUPS.into_iter().flat_map(|(_, names)| names).copied()

@@ -19,6 +19,7 @@ mod init;
 mod listen;
 mod merge;
 mod new;
+mod rank;
 mod rerun;
 mod run;
 mod select;

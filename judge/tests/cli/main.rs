@@ -26,6 +26,7 @@ mod packages;
 mod passes;
 mod planning;
 mod precompiled;
+mod rank;
 mod released;
 mod remote;
 mod reports;

@@ -156,3 +156,11 @@ fn shards_are_merged_into_one_total() {
     }
     assert_eq!(totals(contest.judge(&["merge", "1.json", "2.json"]).exits(0))["total"], 7);
 }
+
+#[test]
+fn a_contests_folder_of_inputs_is_imported() {
+    let contest = scored("max", &["1"]);
+    contest.write("tools/in/0000.txt", "2\n").write("tools/in/0001.txt", "4\n");
+    contest.run(&["import", "tools/in", "--id", "p"]).exits(0).says("0000, 0001");
+    assert_eq!(totals(contest.judge(&[]).exits(0))["total"], 7);
+}

@@ -62,6 +62,22 @@ impl Spec {
         Ok(validate(&self.syntax, input, Noting::Nothing)?.map(|notes| notes.reached))
     }
 
+    /// The named numbers that an input has once each, such as `n`.
+    pub fn parameters(&self) -> Vec<&str> {
+        self.syntax.parameters().map(|(_, name)| name).collect()
+    }
+
+    /// The value that `input` gives each of the [`Spec::parameters`].
+    pub fn parameter_values(
+        &self,
+        input: &mut dyn Read,
+    ) -> io::Result<Result<Vec<f64>, Violation>> {
+        Ok(validate(&self.syntax, input, Noting::Nothing)?.map(|notes| {
+            let unit = |id: usize| 10_f64.powi(self.syntax.ranges[id].decimals as i32);
+            self.syntax.parameters().map(|(id, _)| notes.values[id] as f64 / unit(id)).collect()
+        }))
+    }
+
     /// The bounds that are not in `reached`, in the order of the spec's lines.
     pub fn unreached(&self, reached: &Reached) -> Vec<Unreached> {
         unreached(&self.syntax, reached)

@@ -182,6 +182,18 @@ impl Syntax {
         self.place(line, Error::new(cause).help(help))
     }
 
+    /// The index and the name of each named number that is in no block.
+    pub fn parameters(&self) -> impl Iterator<Item = (usize, &str)> {
+        let items = self.body.iter().flat_map(|node| match node {
+            Node::Line(line) => line.items.as_slice(),
+            _ => &[],
+        });
+        items.filter_map(|item| match *item {
+            Item::Number(id) => Some((id, self.ranges[id].name.as_deref()?)),
+            _ => None,
+        })
+    }
+
     pub fn place(&self, line: usize, error: Error) -> Error {
         if line == 0 { error.at(&self.file) } else { error.at(format!("{}:{line}", self.file)) }
     }

@@ -44,6 +44,8 @@ pub struct Notes {
     /// The first line and the bytes of each round of a block that is in no other.
     pub rounds: Vec<(usize, ops::Range<usize>)>,
     pub outline: Outline,
+    /// The last value of each range.
+    pub values: Vec<i128>,
 }
 
 type Step<T = ()> = Result<T, Box<Violation>>;
@@ -58,7 +60,12 @@ pub fn validate(
         syntax,
         reader: Reader::new(input),
         noting,
-        notes: Notes { reached, rounds: Vec::new(), outline: Outline::default() },
+        notes: Notes {
+            reached,
+            rounds: Vec::new(),
+            outline: Outline::default(),
+            values: Vec::new(),
+        },
         newly_reached: Vec::new(),
         values: vec![0; syntax.ranges.len()],
         totals: vec![0; syntax.sums.len()],
@@ -69,7 +76,9 @@ pub fn validate(
     let result = validator.whole();
     match validator.reader.failure {
         Some(cause) => Err(cause),
-        None => Ok(result.map(|()| validator.notes).map_err(|violation| *violation)),
+        None => Ok(result
+            .map(|()| Notes { values: validator.values, ..validator.notes })
+            .map_err(|violation| *violation)),
     }
 }
 

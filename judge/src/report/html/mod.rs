@@ -28,23 +28,7 @@ pub fn render<'a>(report: &'a Report) -> String {
     let problems: Vec<&[SolutionRow]> =
         rows.chunk_by(|a, b| a.subject.problem == b.subject.problem).collect();
     let summary = markup::line(unpainted(&human::summary(report)).trim());
-    let mut page = format!(
-        r#"<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="{POLICY}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{summary}</title>
-<style>
-{}</style>
-</head>
-<body>
-<h1 class="{}">{summary}</h1>
-"#,
-        include_str!("page.css"),
-        colour(report.status() == Status::Passed),
-    );
+    let mut page = start(&summary, report.status() == Status::Passed, "");
     if problems.len() > 1 {
         page += &contents(&problems);
     }
@@ -54,6 +38,27 @@ pub fn render<'a>(report: &'a Report) -> String {
         verification::write(&mut page, idle);
     }
     page + "</body>\n</html>\n"
+}
+
+/// A page up to its heading, `summary`, which is escaped already. `style` adds to the style sheet.
+pub fn start(summary: &str, good: bool, style: &str) -> String {
+    format!(
+        r#"<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{summary}</title>
+<style>
+{}{style}</style>
+</head>
+<body>
+<h1 class="{}">{summary}</h1>
+"#,
+        include_str!("page.css"),
+        colour(good),
+    )
 }
 
 fn contents(problems: &[&[SolutionRow]]) -> String {

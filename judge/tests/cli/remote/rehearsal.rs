@@ -192,7 +192,7 @@ fn a_valid_output_with_any_score_may_be_sent() {
         "problems/echo/checker",
         "grep -q garbage \"$2\" && s=0; echo Score = ${s-31415926535}",
     );
-    user.submit(&["--solution", "a.c"]).exits(0).says("total 31415926535");
+    user.submit(&["--solution", "a.c"]).exits(0).says("total 62831853070");
     assert_eq!(user.clipboard().unwrap(), ECHO);
 }
 

@@ -92,6 +92,10 @@ impl History {
 /// The digest of all but the case that a verdict depends on, if that is known.
 pub fn setup_key(setup: &Setup, reuse: Reuse) -> Option<String> {
     let Solver::Program(solution) = &setup.solver else { return None };
+    // A pass with a score is never reused, so its files are not worth hashing.
+    if setup.problem.objective.is_some() {
+        return None;
+    }
     let mut inputs = inputs::of_settings(setup.problem, setup.limits);
     // The version number would not tell two builds of the judge apart.
     let judge = std::env::current_exe().and_then(|path| path.metadata()).ok()?;

@@ -11,7 +11,7 @@ use judge_model::{Case, FileContext, Result, Warnings};
 
 use crate::Digest;
 use crate::archive::BOUNDS;
-use crate::files::{Entry, name_of, relative, walk, warn_of};
+use crate::files::{Entry, file_name, name_of, relative, walk, warn_of};
 
 const INPUT_WORDS: [&str; 4] = ["in", "input", "inputs", "inp"];
 /// The first wins where a case has two: beside a `.ans`, a `.out` is some program's output.
@@ -57,7 +57,11 @@ pub fn foreign_cases(
     let keeps_inputs = answers_optional || cases.is_empty();
     let (mut inputs, mut answers, mut others) = (Vec::new(), Vec::new(), Vec::new());
     for file in files {
-        match NAMINGS.iter().find_map(|naming| naming(&name_of(&file))) {
+        // A heuristic contest has only the folder `in`, so that may be the one that was given.
+        let by_own_folder = || by_folder(&format!("{}/{}", file_name(folder), name_of(&file)));
+        let is_text = file.extension().is_some_and(|it| it == "txt") && answers_optional;
+        let named = NAMINGS.iter().find_map(|naming| naming(&name_of(&file)));
+        match named.or_else(|| by_own_folder().filter(|_| is_text)) {
             Some((Role::Input, name)) if keeps_inputs => {
                 cases.push(Case { name, input: folder.join(file), ..Case::default() });
             }

@@ -19,7 +19,7 @@ pub struct RunHistory {
     folder: PathBuf,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct StoredRun {
     pub version: u32,
     /// From 1. The file's name holds it.
