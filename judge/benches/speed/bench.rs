@@ -56,6 +56,7 @@ impl Bench {
             ("compiler", include_str!("programs/compiler.c")),
             ("generate", include_str!("programs/generate.c")),
             ("integers", include_str!("programs/integers.c")),
+            ("scorer", include_str!("programs/scorer.c")),
             ("floats", include_str!("programs/floats.c")),
         ] {
             bench.write(&format!("{name}.c"), [source]);

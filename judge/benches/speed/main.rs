@@ -18,13 +18,14 @@ use table::Table;
 
 type Row = fn(&Bench, &mut Table);
 
-const ROWS: [(&str, Row); 15] = [
+const ROWS: [(&str, Row); 16] = [
     ("tiny", judging::tiny),
     ("large", judging::large),
     ("line-ends", judging::line_ends),
     ("groups", judging::groups),
     ("wrong", judging::wrong),
     ("floats", judging::floats),
+    ("seeds", peers::seeds),
     ("no-op", workflow::no_op),
     ("watch", workflow::watch),
     ("cpp", workflow::cpp),

@@ -52,3 +52,48 @@ fn bapctools(bench: &Bench, folder: &str, cases: usize) -> Command {
     command.current_dir(bench.path("package")).env("TMPDIR", bench.path(""));
     command
 }
+
+/// Both run the same two programs on each seed, keep the outputs and add the run to a history.
+pub fn seeds(bench: &Bench, table: &mut Table) {
+    if bench.command("pahcer", "--help").status().is_err() {
+        return eprintln!("skipped seeds: no `pahcer` on PATH");
+    }
+    for seed in 0..1000 {
+        bench.write(&format!("testdata/p/{seed:04}.in"), [format!("{}\n", 1_000_000 + seed)]);
+    }
+    bench.write("judge.toml", [""]);
+    let settings = "objective = 'max'\nprotocol = 'ahc'\nchecker = '../../scorer'\n";
+    bench.write("problems/p/problem.toml", [settings]);
+    let config = format!(
+        r#"general.version = "0.4.0"
+        [problem]
+        problem_name = "p"
+        objective = "Max"
+        score_regex = '(?m)^\s*Score\s*=\s*(?P<score>\d+)\s*$'
+        [test]
+        start_seed = 0
+        end_seed = 1000
+        threads = {WORKERS}
+        out_dir = "pahcer"
+        compile_steps = []
+        [[test.test_steps]]
+        program = "./copy"
+        args = []
+        stdin = "testdata/p/{{SEED04}}.in"
+        stdout = "out/{{SEED04}}.txt"
+        measure_time = true
+        [[test.test_steps]]
+        program = "./scorer"
+        args = ["testdata/p/{{SEED04}}.in", "out/{{SEED04}}.txt"]
+        measure_time = false
+        "#
+    );
+    bench.write("pahcer_config.toml", [config]);
+    let mut ours = bench.judge(&format!("p -j{WORKERS} --solution copy"));
+    let mut theirs = bench.command("pahcer", "run");
+    let [ours, theirs] = in_turns(7, [&mut || time(&mut ours, 0), &mut || time(&mut theirs, 0)]);
+    // pahcer exits 0 whatever its seeds get.
+    let bests = fs::read_to_string(bench.path("pahcer/best_scores.json")).unwrap();
+    assert!(bests.contains("1000999"), "pahcer has scored no seed");
+    table.ratio("1,000 quick seeds, scored", ours, ("pahcer", theirs), Some(1.0));
+}
