@@ -13,3 +13,4 @@ mod circuit_wiring;
 mod guess_number;
 mod hdu_1010;
 mod hdu_2128;
+mod seating;

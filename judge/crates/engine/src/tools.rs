@@ -47,8 +47,9 @@ impl GivenTools {
             generator: given("generator", &self.generator)?
                 .or(problem.generator.clone())
                 .or(problem.spec.clone()),
-            reference: given("reference", &self.reference)?
-                .or_else(|| own_reference(problem, is_tested)),
+            reference: given("reference", &self.reference)?.or_else(|| {
+                own_reference(problem, is_tested).filter(|_| problem.objective.is_none())
+            }),
             validators: given("validator", &self.validator)?
                 .map_or_else(|| validators(problem), |validator| vec![validator]),
         };
