@@ -1,7 +1,7 @@
 import sys
 
 
-def main():
+def main() -> None:
     number = int(sys.stdin.readline())
     print(number)
 

@@ -64,7 +64,7 @@ pub fn update(
                 Presence::Foreign => changes.foreign.push(name),
                 Presence::Missing => wanted.push(Wanted { name, place, number, maker, old: None }),
                 Presence::Intact(case, made) => {
-                    wanted.push(Wanted { name, place, number, maker, old: Some((case, made)) })
+                    wanted.push(Wanted { name, place, number, maker, old: Some((*case, made)) })
                 }
             }
         }

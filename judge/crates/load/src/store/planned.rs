@@ -26,7 +26,7 @@ pub struct Made {
 pub enum Presence {
     Missing,
     /// As it was made, though its answer may have been removed.
-    Intact(Case, Made),
+    Intact(Box<Case>, Made),
     Edited,
     /// Someone else put it there.
     Foreign,
@@ -91,7 +91,7 @@ impl PlannedCases {
         {
             return Ok(Presence::Edited);
         }
-        Ok(case.map_or(Presence::Missing, |case| Presence::Intact(case.clone(), made.clone())))
+        Ok(case.map_or(Presence::Missing, |case| Presence::Intact(Box::new(case.clone()), made.clone())))
     }
 
     pub fn digest(file: &Path) -> Result<String> {
