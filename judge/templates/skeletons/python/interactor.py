@@ -5,7 +5,7 @@ import sys
 WRONG, JURY_ERROR = 1, 3
 
 
-def require(holds, otherwise, why):
+def require(holds: bool, otherwise: int, why: str) -> None:
     if not holds:
         print(why, file=sys.stderr)
         sys.exit(otherwise)

@@ -91,7 +91,9 @@ impl PlannedCases {
         {
             return Ok(Presence::Edited);
         }
-        Ok(case.map_or(Presence::Missing, |case| Presence::Intact(Box::new(case.clone()), made.clone())))
+        Ok(case.map_or(Presence::Missing, |case| {
+            Presence::Intact(Box::new(case.clone()), made.clone())
+        }))
     }
 
     pub fn digest(file: &Path) -> Result<String> {
