@@ -101,7 +101,7 @@ fn shards_with_a_custom_grader_merge_without_the_package() {
 fn a_custom_grader_that_rejects_or_fails_lets_nothing_pass() {
     let contest = graded();
     contest.write("sum/graders/a.sh", "echo WA 5").attempt(SUM).exits(1);
-    contest.run(&["verify", "sum"]).exits(1).says("rejected by the grader");
+    contest.run(&["verify", "sum"]).exits(1).says("scores 5, rejected");
     contest.write("sum/graders/a.sh", "echo JE").attempt(SUM).exits(2).says("printed `JE`");
     contest.remove("sum/graders").attempt(SUM).exits(2).says("asks for a custom grader");
 }

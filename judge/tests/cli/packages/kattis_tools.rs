@@ -38,7 +38,7 @@ fn answer_validators_see_every_answer_and_must_refuse_the_invalid() {
     contest.with_kattis(CURRENT).write("sum/answer_validators/a.sh", validator);
     contest.kattis_case("invalid_answer/1", "1 1\n", "3\n").run(&["verify", "sum"]).exits(0);
     contest.kattis_case("invalid_answer/1", "1 1\n", "2\n");
-    contest.run(&["verify", "sum"]).exits(1).says("every answer validator accepts it");
+    contest.run(&["verify", "sum"]).exits(1).says("invalid_answer/1 should be invalid");
     contest.write("sum/answer_validators/a.sh", "exit 43");
     contest.run(&["verify", "sum"]).exits(1).says("the answer of secret/1 is invalid");
 }
