@@ -7,7 +7,9 @@ use solutions::jury::{Checked, Fault, Reader, Role};
 
 fn main() {
     let open = |argument, role| {
-        let path = env::args_os().nth(argument).expect("an input and an output");
+        let path = env::args_os()
+            .nth(argument)
+            .expect("an input and an output");
         Reader::new(File::open(path).expect("a file that can be read"), role)
     };
     match noise(&mut open(1, Role::Input), &mut open(2, Role::Output)) {
