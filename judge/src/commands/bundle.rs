@@ -13,14 +13,15 @@ use judge_model::{
 use judge_process::BuildFailure;
 use judge_remote::judges::OnlineJudges;
 
+use super::choose::OneProblem;
 use super::engine::Engine;
 use super::submit::site_build;
 use crate::report;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The problem
-    id: String,
+    #[command(flatten)]
+    problem: OneProblem,
     /// The online judge whose edition, flags, crates and size limit apply [default: the one at
     /// the problem's url]
     #[arg(long, value_name = "JUDGE")]
@@ -39,8 +40,9 @@ pub struct Args {
 pub fn main(args: &Args) -> Result<Status> {
     judge_process::catch_interrupts();
     let workspace = Workspace::require()?;
-    let problem = workspace.problem_without_cases(&args.id)?;
-    let solution = match (&args.solution, &problem.solution) {
+    let chosen = args.problem.choose(&workspace)?;
+    let problem = workspace.problem_without_cases(&chosen.id)?;
+    let solution = match (args.solution.as_ref().or(chosen.solution.as_ref()), &problem.solution) {
         (Some(path), _) => judge_load::existing("solution", path)?,
         (None, Some(solution)) => solution.source.clone(),
         (None, None) => {

@@ -85,7 +85,7 @@ pub fn main(args: &Args) -> Result<Status> {
     let (sources, start) = args.start(args.tools.given().sources(job)?, problem)?;
     match &sources.reference {
         Some(reference) => told::reference(reference, is_copy(reference, &solution.source)),
-        None if problem.judging.interactor.is_none() => {
+        None if problem.judging.interactor.is_none() && problem.objective.is_none() => {
             told::no_reference(problem, &brute_command(problem));
         }
         None => {}

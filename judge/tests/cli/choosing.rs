@@ -25,6 +25,8 @@ fn a_problem_is_named_by_a_short_name_a_pattern_or_any_of_its_files() {
     let contest = contests();
     assert_eq!(chosen(&contest, "--last"), "y-a");
     assert_eq!(chosen(&contest, "B"), "y-b");
+    assert_eq!(chosen(contest.write("b", "compiled by hand"), "b"), "y-b");
+    contest.run(&["bundle", "b"]).exits(0).says("`b` is `y-b`");
     assert_eq!(chosen(&contest, "x-*"), "x-a x-b");
     assert_eq!(chosen(&contest, "solutions/src/bin/x-b.rs"), "x-b");
     assert_eq!(chosen(&contest, contest.path("testdata/x-a/1.in").to_str().unwrap()), "x-a");

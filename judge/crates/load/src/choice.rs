@@ -47,9 +47,12 @@ impl Workspace {
         if self.has(word) {
             return Ok(vec![word.into()]);
         }
-        if path.exists() {
-            let is_ours = !archive::is_archive(path) && crate::Package::at(path).is_none();
-            return Ok(Vec::from_iter(is_ours.then(|| self.choose_by_path(path)).flatten()));
+        // A stray file, such as a program compiled by hand, hides no short name.
+        if path.is_dir() || (path.exists() && archive::is_archive(path)) {
+            return Ok(Vec::new());
+        }
+        if let Some(choice) = self.choose_by_path(path) {
+            return Ok(vec![choice]);
         }
         if word.contains(['*', '?']) {
             let fits = ids.iter().filter(|id| glob(word, id));

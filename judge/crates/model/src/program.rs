@@ -178,6 +178,15 @@ pub struct Language {
 impl Language {
     pub fn overlay(&mut self, other: Self) {
         self.extensions = other.extensions.or(self.extensions.take());
+        // Only GCC and Clang are known to take the built-in sanitizer flags.
+        let is_known = |word: &str| {
+            let name = word.trim_matches(['\'', '"']).rsplit('/').next().unwrap_or_default();
+            ["cc", "c++"].contains(&name)
+                || ["gcc", "g++", "clang"].iter().any(|it| name.contains(it))
+        };
+        if other.build.as_ref().is_some_and(|build| !build.split(' ').any(is_known)) {
+            self.sanitizer_flags = None;
+        }
         self.build = other.build.or(self.build.take());
         self.debug_flags = other.debug_flags.or(self.debug_flags.take());
         self.sanitizer_flags = other.sanitizer_flags.or(self.sanitizer_flags.take());
