@@ -8,11 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::{Duration, SystemTime};
 
+use judge_digest::{Digest, files_below};
 use judge_model::{Error, FileContext, Input, Inputs, Result};
 use judge_process::{Cancel, Stamp};
 use serde::{Deserialize, Serialize};
-
-use crate::digest::{Digest, files_below};
 
 /// An entry that nobody has used for this long is removed when another is made.
 const KEPT: Duration = Duration::from_secs(3 * 24 * 3600);

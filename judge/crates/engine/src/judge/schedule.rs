@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Mutex, OnceLock};
 use std::thread;
+use std::time::Duration;
 
 use judge_model::{Case, CaseResult, Error, Event, Limits, Report, Result, Solution, Verdict};
 use judge_process::Cancel;
@@ -55,7 +56,13 @@ pub fn run_jobs(jobs: &[Job], options: Options, context: Context) -> Result<Repo
         let scheduler = &scheduler;
         let started = thread::Builder::new().spawn_scoped(threads, move || scheduler.work(&sender));
         started.map_err(|cause| Error::system("start a worker", cause))?;
-        news.into_iter().for_each(|news| tally.take(news));
+        for first in &news {
+            [first].into_iter().chain(news.try_iter()).for_each(|news| tally.take(news));
+            // To be woken for each quick case would take a core from a worker each time.
+            if tally.left() > 64 {
+                thread::sleep(Duration::from_millis(4));
+            }
+        }
         Ok::<_, Error>(())
     })?;
     let (subjects, mut results) = tally.finish()?;

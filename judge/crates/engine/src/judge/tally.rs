@@ -94,6 +94,11 @@ impl<'a> Tally<'a> {
         }
     }
 
+    /// How many results are still to come, of the solution that is reported next.
+    pub fn left(&self) -> usize {
+        self.jobs.get(self.reported.len()).map_or(0, |(_, left)| *left)
+    }
+
     pub fn finish(mut self) -> judge_model::Result<(Vec<Subject>, Vec<Vec<Keyed>>)> {
         (self.reported.len()..self.subjects.len()).for_each(|_| self.report_next());
         self.error.map_or(Ok((self.subjects, self.reported)), Err)

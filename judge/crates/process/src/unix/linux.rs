@@ -135,35 +135,49 @@ fn pointers<'a>(strings: impl IntoIterator<Item = &'a CString>) -> Vec<*const c_
     strings.into_iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
 }
 
+/// The widths of the strips that our code is mapped in.
+const NARROW: usize = 16 << 10;
+const WIDE: usize = 512 << 10;
+
 /// A program's peak memory starts from ours, so forget the code and constants that starting up
 /// paged in, and with them our own peak. What the launcher really uses comes back.
 pub fn shed_memory() {
-    stay_small();
+    // The launcher runs only this crate, `std` and libc. Each strip costs time, so only those get
+    // narrow ones.
+    let used =
+        [shed_memory as *const (), std::process::abort as *const (), libc::read as *const ()];
+    let is_used = |at: usize| used.iter().any(|&code| at.abs_diff(code as usize) < 1 << 20);
+    release(&clean_ranges(|at| if is_used(at) { NARROW } else { WIDE }));
     _ = fs::write("/proc/self/clear_refs", "5");
 }
 
 /// Lets go of the code and constants that have been paged in. Each stage of a command uses other
 /// code, so between two stages this keeps the judge as small as the larger one.
 pub fn stay_small() {
-    static RANGES: LazyLock<Vec<(usize, usize)>> = LazyLock::new(|| {
-        let maps = fs::read_to_string("/proc/self/smaps").unwrap_or_default();
-        let (mut range, mut ranges) = (None, Vec::new());
-        for line in maps.lines() {
-            let mut fields = line.split_whitespace();
-            match (fields.next(), fields.next()) {
-                (Some(span), Some("r-xp" | "r--p")) if line.contains('/') => {
-                    range = address_range(span);
-                }
-                (Some("Anonymous:"), size) => {
-                    ranges.extend(range.take().filter(|_| size == Some("0")))
-                }
-                _ => {}
+    static RANGES: LazyLock<Vec<(usize, usize)>> = LazyLock::new(|| clean_ranges(|_| WIDE));
+    release(&RANGES);
+}
+
+/// Our read-only mappings of files, which are then cut into strips of the width for each address.
+fn clean_ranges(width: impl Fn(usize) -> usize) -> Vec<(usize, usize)> {
+    let maps = fs::read_to_string("/proc/self/smaps").unwrap_or_default();
+    let (mut range, mut ranges) = (None, Vec::new());
+    for line in maps.lines() {
+        let mut fields = line.split_whitespace();
+        match (fields.next(), fields.next()) {
+            (Some(span), Some("r-xp" | "r--p")) if line.contains('/') => {
+                range = address_range(span)
             }
+            (Some("Anonymous:"), size) => ranges.extend(range.take().filter(|_| size == Some("0"))),
+            _ => {}
         }
-        ranges.iter().for_each(|&(from, to)| cut_into_strips(from, to, 16 << 10));
-        ranges
-    });
-    for &(from, to) in &*RANGES {
+    }
+    ranges.iter().for_each(|&(from, to)| cut_into_strips(from, to, &width));
+    ranges
+}
+
+fn release(ranges: &[(usize, usize)]) {
+    for &(from, to) in ranges {
         // SAFETY: the mapping is read-only and holds no changed page, so each page is read back
         // from its file, unchanged, when it is next used.
         unsafe { libc::madvise(from as *mut c_void, to - from, libc::MADV_DONTNEED) };
@@ -177,11 +191,14 @@ fn address_range(span: &str) -> Option<(usize, usize)> {
 
 /// A fault maps the cached pages around it too, up to 2 MiB of them, but never those of another
 /// mapping. So with many small mappings, our size follows the code that we use, not the judge's.
-fn cut_into_strips(from: usize, to: usize, strip: usize) {
-    let strip = rustix::param::page_size().max(strip);
-    for start in (from + strip..to).step_by(2 * strip) {
+fn cut_into_strips(mut start: usize, to: usize, width: impl Fn(usize) -> usize) {
+    let width = |at| rustix::param::page_size().max(width(at));
+    start += width(start);
+    while start < to {
+        let strip = width(start).min(to - start);
         // SAFETY: the range is mapped, and the advice only leaves it out of core files.
-        unsafe { libc::madvise(start as *mut c_void, strip.min(to - start), libc::MADV_DONTDUMP) };
+        unsafe { libc::madvise(start as *mut c_void, strip, libc::MADV_DONTDUMP) };
+        start += strip + width(start + strip);
     }
 }
 
