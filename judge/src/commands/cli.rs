@@ -8,8 +8,8 @@ use judge_load::Workspace;
 use judge_model::{Error, Status};
 
 use super::{
-    add, bundle, completions, exec, generate, groups, import, init, listen, merge, new, run, spec,
-    stress, submit, verify, watch,
+    add, bundle, completions, doctor, exec, generate, groups, import, init, listen, merge, new,
+    run, spec, stress, submit, verify, watch,
 };
 use crate::report;
 
@@ -54,6 +54,8 @@ enum Command {
     Stress(Box<stress::Args>),
     /// Compare solutions case by case, by score or by time
     Rank(Box<rank::Args>),
+    /// List the compilers, and prove that limits are measured and enforced here
+    Doctor(doctor::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
     /// Print a solution as one file that compiles alone, for an online judge
@@ -82,6 +84,7 @@ pub fn main() -> Status {
         Some(Command::Watch(args)) => watch::main(*args),
         Some(Command::Stress(args)) => stress::main(&args),
         Some(Command::Rank(args)) => rank::main(&args),
+        Some(Command::Doctor(args)) => doctor::main(&args),
         Some(Command::Completions(args)) => completions::main(&args, Cli::command()),
         Some(Command::Bundle(args)) => bundle::main(&args),
         Some(Command::Verify(args)) => verify::main(&args),

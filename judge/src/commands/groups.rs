@@ -3,7 +3,7 @@
 use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 5] = [
-    ("Start", &["init", "new", "listen", "completions"]),
+    ("Start", &["init", "new", "listen", "doctor", "completions"]),
     ("Judge", &["run", "exec", "watch", "stress", "rank", "merge"]),
     ("Add cases", &["add", "import", "spec", "gen"]),
     ("Submit", &["bundle", "submit"]),
@@ -11,7 +11,7 @@ const GROUPS: [(&str, &[&str]); 5] = [
 ];
 
 /// The commands that the first release did not have.
-pub const NEWER: [&str; 3] = ["exec", "spec", "rank"];
+pub const NEWER: [&str; 4] = ["exec", "spec", "rank", "doctor"];
 
 pub fn commands() -> impl Iterator<Item = &'static str> {
     GROUPS.into_iter().flat_map(|(_, names)| names).copied()

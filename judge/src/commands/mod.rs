@@ -6,6 +6,7 @@ mod bundle;
 mod choose;
 mod cli;
 mod completions;
+mod doctor;
 mod editor;
 mod engine;
 mod exec;

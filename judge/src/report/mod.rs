@@ -2,6 +2,7 @@
 
 mod board;
 mod console;
+pub mod doctor;
 mod executed;
 mod failure;
 mod html;

@@ -10,6 +10,7 @@ mod bundle;
 mod causes;
 mod checkers;
 mod choosing;
+mod doctor;
 mod environment;
 mod events;
 mod evidence;

@@ -4,6 +4,7 @@ mod background;
 pub mod build;
 mod checker;
 mod context;
+pub mod doctor;
 pub mod generate;
 mod inputs;
 pub mod judge;

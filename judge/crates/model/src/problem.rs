@@ -134,8 +134,8 @@ impl Limits {
         output: Some(Bytes::mib(1024)),
     };
 
-    pub fn wall(&self) -> Duration {
-        self.time * 2 + WALL_GRACE
+    pub const fn wall(&self) -> Duration {
+        self.time.saturating_mul(2).saturating_add(WALL_GRACE)
     }
 
     /// The least time limit that a run would keep.

@@ -29,8 +29,9 @@ pub use execution::{Budget, Execution, Stdin, Stdout};
 pub use launcher::Launcher;
 pub use os::{
     NULL_DEVICE, SHELL, Stamp, Terminal, TerminalMode, Typed, catch_interrupts,
-    create_private_folder, detach, die_if_terminated, interrupted, is_executable, make_executable,
-    resumptions, serve_if_launcher, stack_ceiling, start_in_background, stay_small, symlink,
+    create_private_folder, describe_system, detach, die_if_terminated, interrupted, is_executable,
+    make_executable, resumptions, serve_if_launcher, stack_ceiling, start_in_background,
+    stay_small, symlink,
 };
 pub use paths::{cache_folder, locate};
 pub use run::{Ending, Limit, Run, Stderr};

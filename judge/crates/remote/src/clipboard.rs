@@ -30,12 +30,32 @@ pub fn copy(text: &str) -> Copied {
     }
     // OSC 52, which also reaches the user's own machine from an SSH session.
     let request = format!("\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text));
-    let is_capable =
-        io::stderr().is_terminal() && std::env::var("TERM").is_ok_and(|it| it != "dumb");
-    match is_capable && io::stderr().write_all(request.as_bytes()).is_ok() {
+    match can_ask_terminal() && io::stderr().write_all(request.as_bytes()).is_ok() {
         true => Copied::AskedTerminal,
         false => Copied::No,
     }
+}
+
+pub enum Way {
+    Tool(&'static str),
+    Terminal,
+}
+
+/// How [`copy`] would go about it. To try would overwrite what the user has copied.
+pub fn way() -> Option<Way> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let has_display = |tool: &&str| match *tool {
+        "wl-copy" => is_set("WAYLAND_DISPLAY"),
+        "xclip" | "xsel" => is_set("DISPLAY"),
+        _ => true,
+    };
+    let mut tools = TOOLS.iter().map(|(tool, _)| *tool).filter(has_display);
+    let tool = tools.find(|tool| judge_process::locate(tool).is_some());
+    tool.map(Way::Tool).or(can_ask_terminal().then_some(Way::Terminal))
+}
+
+fn can_ask_terminal() -> bool {
+    io::stderr().is_terminal() && std::env::var("TERM").is_ok_and(|it| it != "dumb")
 }
 
 /// Not through a launcher, which would kill the child that these tools leave to hold the text.

@@ -42,16 +42,7 @@ impl Builder {
             |program: &str| judge_process::locate(program).is_none().then(|| absent(program));
         match self.row(program) {
             _ if has_scripts(path) => None,
-            // pyenv leaves a `python2` that only says so, which would read as the program's crash.
-            Ok(Some(row))
-                if row.build.is_empty() && self.installed(row, &Cancel::default()) == Ok(None) =>
-            {
-                Some(absent(&row.run[0]))
-            }
-            Ok(Some(row)) => {
-                let programs = [&row.build, &row.run].into_iter().filter_map(|words| words.first());
-                programs.filter(|word| !word.contains('{')).find_map(|word| missing(word))
-            }
+            Ok(Some(row)) => self.missing_program(row, &Cancel::default()).ok()?.map(absent),
             Ok(None) if line.starts_with("\x7fELF") || is_shell(path) => None,
             Ok(None) if line.starts_with("#!") => {
                 let mut words = line[2..].split_whitespace();
@@ -61,6 +52,23 @@ impl Builder {
             }
             _ => Some("its language is not in the table; judge.toml can add it".to_owned()),
         }
+    }
+
+    /// The first program of the row that is not there, or is only a stub that says so.
+    pub(super) fn missing_program<'a>(
+        &self,
+        row: &'a Row,
+        cancel: &Cancel,
+    ) -> Result<Option<&'a str>> {
+        for program in row.programs() {
+            let is_asked = row.version.first().is_some_and(|asked| asked == program);
+            if judge_process::locate(program).is_none()
+                || (is_asked && self.installed(row, cancel)?.is_none())
+            {
+                return Ok(Some(program));
+            }
+        }
+        Ok(None)
     }
 
     pub(super) fn installed<'a>(&self, row: &'a Row, cancel: &Cancel) -> Result<Option<&'a str>> {

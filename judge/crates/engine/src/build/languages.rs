@@ -38,6 +38,10 @@ impl Languages {
         judge_load::language_table(changes).into_iter().map(row).collect::<Result<_>>().map(Self)
     }
 
+    pub fn rows(&self) -> &[Row] {
+        &self.0
+    }
+
     pub fn build_command(&self, language: &str) -> &[String] {
         self.0.iter().find(|row| row.name == language).map_or(&[], |row| &row.build)
     }
@@ -118,6 +122,12 @@ impl Row {
                 .help("for example, extensions = [\"rb\"] and run = \"ruby {main}\""));
         }
         Ok(row)
+    }
+
+    /// What must be installed: the compiler first, then the runtime.
+    pub fn programs(&self) -> impl Iterator<Item = &str> {
+        let first = [&self.build, &self.run].into_iter().filter_map(|words| words.first());
+        first.map(String::as_str).filter(|word| !word.contains('{'))
     }
 
     pub fn is_c(&self) -> bool {

@@ -12,11 +12,14 @@ mod installed;
 mod java;
 mod languages;
 mod packages;
+mod remedies;
 mod rules;
 mod scripts;
 mod sources;
+mod survey;
 mod warnings;
 
 pub use builder::{BuildSpec, Builder, Built, Profile};
 pub use header::serve_if_precompiler;
 pub use java::public_class;
+pub use survey::{Compiler, Presence};

@@ -23,5 +23,7 @@ pub use control::GARBAGE;
 pub use diagnose::{Failure, diagnose};
 pub use exec::{debug, exec};
 pub use reasons::advise_one_tolerance;
+pub(crate) use reasons::hint;
 pub use schedule::{run, run_jobs};
 pub use setup::{Setup, Solver, Unbuilt, targets};
+pub(crate) use verdict::fault;

@@ -20,6 +20,12 @@ pub fn host_name() -> String {
     rustix::system::uname().nodename().to_string_lossy().replace('/', "-")
 }
 
+/// The kernel and its version, for a bug report.
+pub fn describe_system() -> String {
+    let about = rustix::system::uname();
+    [about.sysname(), about.release(), about.machine()].map(|it| it.to_string_lossy()).join(" ")
+}
+
 pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
 }

@@ -13,8 +13,8 @@ mod wire;
 mod system;
 
 pub use files::{
-    LOCALE, NULL_DEVICE, SHELL, Stamp, TEMPORARY_FOLDER, create_private_folder, host_name,
-    is_executable, make_executable, symlink,
+    LOCALE, NULL_DEVICE, SHELL, Stamp, TEMPORARY_FOLDER, create_private_folder, describe_system,
+    host_name, is_executable, make_executable, symlink,
 };
 pub use runner::UnixRunner as NativeRunner;
 pub use signals::{
