@@ -8,8 +8,9 @@ use judge_model::{FileContext, Result, Status, count};
 
 use crate::report;
 
-/// Where each file goes, and what it holds. The library's files are links to `solutions/src`,
-/// which `cargo package` follows. It would drop a folder that held a `Cargo.toml`.
+/// Where each file goes, and what it holds. The library's files are copies of `solutions/src`,
+/// which `.ci/lint` keeps equal: a crate ships nothing from outside its folder, and drops a folder
+/// that holds a `Cargo.toml`.
 const FILES: [(&str, &str); 11] = [
     ("Cargo.toml", include_str!("../../templates/workspace.toml")),
     ("solutions/Cargo.toml", include_str!("../../templates/solutions.toml")),
