@@ -1,5 +1,6 @@
 //! Plain data that every stage shares. Nothing here touches a file or a process.
 
+mod access;
 mod error;
 mod escape;
 mod event;
@@ -25,6 +26,7 @@ pub mod text;
 mod units;
 mod verification;
 
+pub use access::Access;
 pub use error::{Error, FileContext, Result, Warnings, suggestion, system_words};
 pub use event::{Event, Step};
 pub use expectation::{

@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
 
+use crate::access::Access;
 use crate::inputs::{Input, Inputs};
 use crate::text::shown;
 use crate::units::Bytes;
@@ -96,6 +98,8 @@ pub struct Program {
     /// The compiler's first warnings, a line each.
     pub warnings: Vec<String>,
     pub sanitizers: Sanitizers,
+    /// What it needs in the sandbox, beside its executable.
+    pub access: Arc<Access>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -126,6 +130,7 @@ impl Program {
             sources: Vec::new(),
             warnings: Vec::new(),
             sanitizers: Sanitizers::Off,
+            access: Arc::default(),
         }
     }
 

@@ -45,7 +45,10 @@ impl BuildFailure {
                 Error::new(format!("the compiler could not work: {}", escape(line.trim())))
                     .help("the source is not at fault; check disk space, `ulimit -u` and other limits, and the linker"),
             ),
-            None => Self::Rejected(shorten(message)),
+            None => Self::Rejected(match crate::sandbox::sandbox_hint(message) {
+                Some(hint) => format!("{}\nhelp: {hint}", shorten(message)),
+                None => shorten(message),
+            }),
         }
     }
 

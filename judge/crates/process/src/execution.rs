@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use judge_model::{Bytes, Limits, Program};
+use judge_model::{Access, Bytes, Limits, Program};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone)]
@@ -23,6 +23,11 @@ pub struct Execution {
     pub stdin: Stdin,
     pub stdout: Stdout,
     pub budget: Budget,
+    /// In the sandbox, all that it may use but its executable, its streams and its scratch folder.
+    /// That `folder` is its working folder gives it no right there.
+    pub access: Access,
+    /// Files that it may read in the sandbox, even if they are answers.
+    pub case_files: Vec<PathBuf>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -113,6 +118,8 @@ impl Execution {
             stdin: Stdin::Empty,
             stdout: Stdout::Sink,
             budget,
+            access: Access::clone(&program.access),
+            case_files: Vec::new(),
         }
     }
 
@@ -136,6 +143,16 @@ impl Execution {
 
     pub fn with_files(mut self, folder: Option<&PathBuf>) -> Self {
         self.attached_files.extend(folder.cloned());
+        self
+    }
+
+    pub fn may_read(mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        self.access.readable.extend(paths.into_iter().map(Into::into));
+        self
+    }
+
+    pub fn may_write(mut self, path: impl Into<PathBuf>) -> Self {
+        self.access.writable.push(path.into());
         self
     }
 

@@ -7,14 +7,15 @@ use std::process::Command;
 use std::time::Duration;
 
 use judge_model::text::shown;
-use judge_model::{Bytes, Error, FileContext, Result};
+use judge_model::{Bytes, Error, FileContext, Program, Result};
 
 use crate::cancel::Cancel;
 use crate::environment;
-use crate::execution::{Execution, Stdin, Stdout};
+use crate::execution::{Budget, Execution, Stdin, Stdout};
 use crate::os::{self, NULL_DEVICE, NativeRunner};
 use crate::run::{Ending, Limit, Run, Stderr};
 use crate::runner::{Busy, Input, Job, Notice, Order, Party, Pipes, Runner, Source};
+use crate::sandbox;
 use crate::scratch::Scratch;
 
 /// How soon a cancellation is noticed.
@@ -32,7 +33,22 @@ pub struct Launcher {
     buffer: Vec<u8>,
     /// The last run's output fitted in the pipe, so the next one's is likely to.
     terse: bool,
+    is_for_compilers: bool,
+    /// Its programs are confined even while the sandbox is off.
+    is_on_trial: bool,
     pub cancel: Cancel,
+}
+
+/// Whether the sandbox can enforce every rule here, and if not, which one it cannot. This runs a
+/// program in it, and does not turn it on.
+pub fn sandbox_support() -> Result<()> {
+    let mut launcher = Launcher::for_compilers(&Cancel::default())?;
+    launcher.is_on_trial = true;
+    let trial = Execution::new(&Program::new(os::SHELL), Budget::build(Duration::from_secs(60)));
+    match launcher.run(&trial.args(["-c", ":"]))? {
+        run if run.succeeded() => Ok(()),
+        run => Err(Error::new(format!("in the sandbox, {} {}", os::SHELL, run.failure()))),
+    }
 }
 
 impl Launcher {
@@ -51,7 +67,8 @@ impl Launcher {
         fs::create_dir(&folder).on("create", &folder)?;
         let runner = NativeRunner::new(scratch.outer(), measured)?;
         let (buffer, cancel) = (vec![0; CHUNK], cancel.clone());
-        Ok(Self { runner, scratch, folder, buffer, terse: false, cancel })
+        let (terse, is_for_compilers, is_on_trial) = (false, !measured, false);
+        Ok(Self { runner, scratch, folder, buffer, terse, is_for_compilers, is_on_trial, cancel })
     }
 
     /// A folder for the caller's own files, which lasts as long as the launcher.
@@ -105,6 +122,11 @@ impl Launcher {
     /// Hands the terminal to a debugger, and says whether that exited with status 0. It gets the
     /// files, variables and stack size of `execution`, and no limits.
     pub fn hand_over(&mut self, execution: &Execution) -> Result<bool> {
+        if sandbox::is_confined() {
+            return Err(Error::new("a debugger cannot run in the sandbox").help(
+                "for a program that you trust, leave out --sandbox, and `sandbox` in judge.toml",
+            ));
+        }
         let mut command = Command::new(&execution.words[0]);
         environment::fix(&mut command).args(&execution.words[1..]).envs(execution.env.clone());
         command.current_dir(execution.folder.as_ref().unwrap_or(&self.folder));
@@ -124,12 +146,15 @@ impl Launcher {
         party: Option<Party>,
     ) -> Result<Running<'a>> {
         self.cancel.check()?;
+        let confinement = (self.is_on_trial || sandbox::is_confined())
+            .then(|| sandbox::confinement(execution, &self.folder, self.is_for_compilers));
         let job = Job {
             words: execution.words.clone(),
             env: execution.env.clone(),
             folder: execution.folder.as_ref().unwrap_or(&self.folder).into(),
             budget: execution.budget,
             party,
+            confinement: confinement.transpose()?.map(Box::new),
         };
         let inherit_output = party.is_none() && matches!(execution.stdout, Stdout::Inherited);
         let mut attached = execution.attached_files.iter();

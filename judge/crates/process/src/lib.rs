@@ -17,6 +17,7 @@ mod meter;
 mod paths;
 mod run;
 mod runner;
+mod sandbox;
 mod scratch;
 
 #[cfg_attr(unix, path = "unix/mod.rs")]
@@ -26,14 +27,15 @@ pub use cancel::Cancel;
 pub use compiler::BuildFailure;
 pub use dialogue::{Dialogue, converse};
 pub use execution::{Budget, Execution, Stdin, Stdout};
-pub use launcher::Launcher;
+pub use launcher::{Launcher, sandbox_support};
 pub use os::{
     NULL_DEVICE, SHELL, Stamp, Terminal, TerminalMode, Typed, catch_interrupts,
     create_private_folder, describe_system, detach, die_if_terminated, interrupted, is_executable,
     make_executable, resumptions, serve_if_launcher, stack_ceiling, start_in_background,
     stay_small, symlink,
 };
-pub use paths::{cache_folder, locate};
+pub use paths::{cache_folder, locate, tool_home};
 pub use run::{Ending, Limit, Run, Stderr};
 pub use runner::Party;
+pub use sandbox::{confine, hide_answers, is_confined, sandbox_hint};
 pub use scratch::Scratch;

@@ -18,3 +18,9 @@ pub fn cache_folder() -> PathBuf {
     let home = variable("HOME").map(|home| home.join(".cache"));
     variable("XDG_CACHE_HOME").or(home).unwrap_or_else(|| PathBuf::from("target")).join("judge")
 }
+
+/// A tool's own folder: the one that `variable` names, or else `usual` in the home folder.
+pub fn tool_home(variable: &str, usual: &str) -> Option<PathBuf> {
+    let named = std::env::var_os(variable).and_then(|path| absolute(path).ok());
+    named.or_else(|| Some(std::env::home_dir()?.join(usual)))
+}

@@ -109,7 +109,13 @@ impl Run {
         if !said.is_empty() {
             text += &format!(": {}", said.join(" | "));
         }
+        text.extend(self.sandbox_hint().map(|hint| format!("; {hint}")));
         text
+    }
+
+    /// If the sandbox probably got in its way, a sentence that says so.
+    pub fn sandbox_hint(&self) -> Option<&'static str> {
+        crate::sandbox::sandbox_hint(&format!("{}\n{}", self.ending, self.stderr.text()))
     }
 }
 

@@ -54,6 +54,20 @@ pub struct Job {
     pub budget: Budget,
     /// `None` outside a dialogue.
     pub party: Option<Party>,
+    /// Set in the sandbox, and so only for a runner that has one.
+    pub confinement: Option<Box<Confinement>>,
+}
+
+/// A job's `Access`, by absolute paths.
+#[derive(Serialize, Deserialize)]
+pub struct Confinement {
+    /// Its scratch folder, which is writable, and is its `HOME` and `TMPDIR`.
+    pub home: OsString,
+    pub readable: Vec<OsString>,
+    pub listable: Vec<OsString>,
+    pub writable: Vec<OsString>,
+    /// The same for all jobs of a runner.
+    pub is_build: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

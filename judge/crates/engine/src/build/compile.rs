@@ -120,6 +120,7 @@ impl Compilation<'_> {
             sources,
             warnings,
             sanitizers,
+            access: Default::default(),
         })
     }
 

@@ -13,6 +13,7 @@ use judge_model::Bytes;
 use libc::pid_t;
 use rustix::process::{self, Resource, Rlimit, Signal};
 
+use super::sandbox::{Entry, Sandbox};
 use crate::meter::{Activity, Sample};
 use crate::runner::Job;
 
@@ -39,6 +40,8 @@ pub fn time_queued() -> Duration {
 pub struct Spawner {
     environment: Vec<CString>,
     stack: Vec<u8>,
+    /// Set by the first confined job. If that failed, no job is run.
+    sandbox: Option<Result<Sandbox, String>>,
 }
 
 /// All that the child needs between `clone` and `execve`, where it must not allocate.
@@ -48,6 +51,7 @@ struct ChildSetup<'a> {
     folder: CString,
     fds: &'a [OwnedFd; 3],
     limits: [(Resource, Rlimit); 3],
+    entry: Option<Entry>,
     failure: Option<io::Error>,
 }
 
@@ -59,7 +63,21 @@ impl Spawner {
         unsafe { libc::prctl(libc::PR_SET_NAME, c"launcher".as_ptr()) };
         let environment =
             std::env::vars_os().map(|pair| variable(&pair)).collect::<io::Result<_>>()?;
-        Ok(Self { environment, stack: vec![0; 1 << 17] })
+        Ok(Self { environment, stack: vec![0; 1 << 17], sandbox: None })
+    }
+
+    /// The way into the sandbox, if the job is confined.
+    fn entry(&mut self, job: &Job, fds: &[OwnedFd; 3]) -> io::Result<Option<Entry>> {
+        let Some(confinement) = &job.confinement else { return Ok(None) };
+        if self.sandbox.is_none() {
+            self.environment =
+                super::sandbox::variables().iter().map(variable).collect::<io::Result<_>>()?;
+        }
+        let new = || Sandbox::new(confinement.is_build).map_err(|cause| cause.to_string());
+        match self.sandbox.get_or_insert_with(new) {
+            Ok(sandbox) => sandbox.entry(confinement, fds, &job.budget).map(Some),
+            Err(cause) => Err(io::Error::other(cause.clone())),
+        }
     }
 
     pub fn spawn(
@@ -69,10 +87,15 @@ impl Spawner {
         limits: [(Resource, Rlimit); 3],
     ) -> io::Result<pid_t> {
         let words: Vec<CString> = job.words.iter().map(c_string).collect::<io::Result<_>>()?;
-        let added: Vec<CString> = job.env.iter().map(variable).collect::<io::Result<_>>()?;
+        let entry = self.entry(job, fds)?;
+        let mut env = job.env.clone();
+        if let Some(confinement) = &job.confinement {
+            env.extend(["HOME", "TMPDIR"].map(|name| (name.into(), confinement.home.clone())));
+        }
+        let added: Vec<CString> = env.iter().map(variable).collect::<io::Result<_>>()?;
         let replaced = |old: &CString| {
             let name = old.as_bytes().split(|&byte| byte == b'=').next();
-            job.env.iter().any(|(new, _)| name == Some(new.as_bytes()))
+            env.iter().any(|(new, _)| name == Some(new.as_bytes()))
         };
         let mut setup = ChildSetup {
             words: pointers(&words),
@@ -82,6 +105,7 @@ impl Spawner {
             folder: c_string(&job.folder)?,
             fds,
             limits,
+            entry,
             failure: None,
         };
         let top = self.stack.as_mut_ptr_range().end.map_addr(|address| address & !15);
@@ -107,12 +131,16 @@ extern "C" fn child(setup: *mut c_void) -> c_int {
 }
 
 fn become_program(setup: &ChildSetup) -> io::Result<()> {
-    process::setpgid(None, None)?;
+    match &setup.entry {
+        Some(entry) => entry.make_process_group()?,
+        None => process::setpgid(None, None)?,
+    }
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     for (resource, limit) in setup.limits {
         process::setrlimit(resource, limit)?;
     }
     process::chdir(setup.folder.as_c_str())?;
+    setup.entry.iter().try_for_each(Entry::enter)?;
     // SAFETY: the descriptors are open and above 2, and both lists are C strings that `spawn`
     // keeps alive, ended by a null pointer.
     unsafe {

@@ -2,6 +2,8 @@
 
 mod files;
 mod runner;
+#[cfg(all(target_os = "linux", not(feature = "posix-backend")))]
+mod sandbox;
 mod signals;
 mod supervisor;
 mod terminal;

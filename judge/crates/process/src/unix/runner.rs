@@ -18,7 +18,7 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::time::ClockId;
 
 use super::supervisor::{LAUNCHER_FLAG, UNMEASURED_FLAG};
-use super::wire::{self, Reply, Request};
+use super::wire::{self, Reply, Request, Unstarted};
 use super::{signals, system};
 use crate::environment;
 use crate::runner::{Input, Job, Notice, Order, Party, Pipes, Runner, Source};
@@ -81,13 +81,23 @@ impl Runner for UnixRunner {
 
     fn hear(&mut self) -> Result<Notice> {
         let (reply, _): (Reply, _) = wire::receive(&self.socket).map_err(lost)?;
-        reply.map_err(|errno| {
+        reply.map_err(|unstarted| {
+            let errno = match unstarted {
+                Unstarted::Errno(errno) => errno,
+                Unstarted::Unconfined(cause) => {
+                    return Error::new(cause).help(
+                        "nothing was run; docs/verdicts.md says what the sandbox needs of the system",
+                    );
+                }
+            };
             let cause = io::Error::from_raw_os_error(errno);
             let error = Error::system(format_args!("start {}", shown(&self.program)), cause);
             match errno {
                 libc::ENOENT if self.program.exists() => error
                     .help("the interpreter on its `#!` line is missing, or that line ends in CRLF"),
                 libc::ENOEXEC => error.help("a script needs a first line such as `#!/bin/sh`"),
+                libc::EACCES if crate::is_confined() && super::is_executable(&self.program) => error
+                    .help("the sandbox may hide its interpreter; JUDGE_SANDBOX_READ lists more to read"),
                 libc::EACCES => error.help("make it executable with `chmod +x`"),
                 _ => error,
             }

@@ -17,7 +17,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::signals::{self, STOP_SIGNALS};
 use super::system;
-use super::wire::{self, Reply, Request};
+use super::wire::{self, Reply, Request, Unstarted};
 use crate::execution::Budget;
 use crate::meter::{Activity, Meter};
 use crate::run::{Ending, Run};
@@ -122,11 +122,11 @@ impl Supervisor {
 
     fn run(&mut self, job: &Job, fds: Vec<OwnedFd>) -> io::Result<Reply> {
         // Descriptors go missing on the way when this process may open no more.
-        let Ok(fds) = fds.try_into() else { return Ok(Err(libc::EMFILE)) };
+        let Ok(fds) = fds.try_into() else { return Ok(Err(Unstarted::Errno(libc::EMFILE))) };
         let started = Instant::now();
         let pid = match self.spawner.spawn(job, &fds, resource_limits(&job.budget)) {
             Ok(pid) => pid,
-            Err(cause) => return Ok(Err(cause.raw_os_error().unwrap_or(libc::EINVAL))),
+            Err(cause) => return Ok(Err(cause.into())),
         };
         let mut family = Family { pid, ..Family::default() };
         let mut meter = Meter::default();

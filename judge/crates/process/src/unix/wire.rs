@@ -28,8 +28,24 @@ pub enum Request {
     Order(Order),
 }
 
-/// An error is the `errno` with which the program failed to start.
-pub type Reply = Result<Notice, i32>;
+pub type Reply = Result<Notice, Unstarted>;
+
+/// Why a program did not start.
+#[derive(Serialize, Deserialize)]
+pub enum Unstarted {
+    Errno(i32),
+    /// A sentence that names the rule of the sandbox that cannot be enforced.
+    Unconfined(String),
+}
+
+impl From<io::Error> for Unstarted {
+    fn from(cause: io::Error) -> Self {
+        match cause.raw_os_error() {
+            None if cause.kind() == io::ErrorKind::Other => Self::Unconfined(cause.to_string()),
+            errno => Self::Errno(errno.unwrap_or(libc::EINVAL)),
+        }
+    }
+}
 
 /// Unlike an `Instant`, a reading of the monotonic clock can be sent to another process.
 pub fn clock(which: ClockId) -> Duration {
