@@ -1,5 +1,5 @@
-//! Where the linker sets the size of the stack, the judge is linked as it links solutions: `doctor`
-//! uses it as one.
+//! Where the linker sets the size of the stack, the judge gets a deep one as solutions do: `doctor`
+//! uses it as a solution.
 
 fn main() {
     let target = |key| std::env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();

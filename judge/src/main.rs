@@ -9,6 +9,7 @@ fn main() {
     judge_process::serve_if_launcher();
     judge_engine::build::serve_if_precompiler();
     judge_engine::doctor::serve_if_misbehaving();
+    judge_process::allow_many_files();
     judge_process::stay_small();
     let status = commands::main();
     judge_process::die_if_terminated();

@@ -37,7 +37,8 @@ pub fn main(args: &Args) -> Result<Status> {
     report::print(&doctor::compilers(&compilers))?;
 
     let port = Server::bind(args.port).map(|server| server.port);
-    report::print(&doctor::features(clipboard::way(), args.port, &port))?;
+    let sandbox = judge_process::sandbox_support();
+    report::print(&doctor::features(&sandbox, clipboard::way(), args.port, &port))?;
 
     let measured = context.pool.map(&CHECKS, |check| check.measure(context));
     context.cancel.check()?;

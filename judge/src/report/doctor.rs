@@ -27,13 +27,15 @@ pub fn compilers(all: &[Compiler]) -> String {
     let mut text = heading("Languages");
     for Compiler { language, state } in all {
         let about = match state {
-            Presence::Found { path, version } => {
+            Presence::Found { path, version, caveat } => {
                 let version = clip(version.as_bytes(), 100);
                 format!("{version}  {}", paint(DIM, whole(path))).trim_start().to_owned()
+                    + &below(caveat.clone())
             }
-            Presence::Missing { program, remedy } => {
-                let remedy = remedy.as_deref().unwrap_or("install it, or change judge.toml");
-                format!("{}: {remedy}", paint(YELLOW, format!("no `{}`", escape(program))))
+            Presence::Missing { program, remedy, complaint } => {
+                let lack = paint(YELLOW, format!("no `{}`", escape(program)));
+                let stub = complaint.as_ref().map(|said| format!("the one on PATH {said}"));
+                format!("{lack}: {}{}", escape(remedy), below(stub))
             }
             Presence::Trouble(error) => trouble(error),
         };
@@ -42,8 +44,17 @@ pub fn compilers(all: &[Compiler]) -> String {
     text
 }
 
-pub fn features(clipboard: Option<Way>, wanted: u16, port: &io::Result<u16>) -> String {
+pub fn features(
+    sandbox: &Result<()>,
+    clipboard: Option<Way>,
+    wanted: u16,
+    port: &io::Result<u16>,
+) -> String {
     let no = |why: &str| format!("{}: {why}", paint(YELLOW, "not usable"));
+    let sandbox = match sandbox {
+        Ok(()) => "usable".to_owned(),
+        Err(error) => no(&escape(&error.message)),
+    };
     let clipboard = match clipboard {
         Some(Way::Tool(tool)) => format!("usable, through `{tool}`"),
         Some(Way::Terminal) => "only if this terminal obeys OSC 52".to_owned(),
@@ -56,7 +67,10 @@ pub fn features(clipboard: Option<Way>, wanted: u16, port: &io::Result<u16>) -> 
         )),
         Err(cause) => no(&format!("cannot listen on port {wanted}: {cause}")),
     };
-    heading("Features") + &line("clipboard", &clipboard) + &line("browser", &port)
+    heading("Features")
+        + &line("sandbox", &sandbox)
+        + &line("clipboard", &clipboard)
+        + &line("browser", &port)
 }
 
 /// With whether every check holds.
@@ -112,6 +126,10 @@ fn seen(figure: Figure, measured: &Measured, holds: bool) -> String {
         text.extend(hint.iter().map(|hint| format!("\n       hint: {hint}")));
     }
     text
+}
+
+fn below(note: Option<String>) -> String {
+    note.map(|note| format!("\n{}", line("", &note).trim_end())).unwrap_or_default()
 }
 
 fn trouble(error: &Error) -> String {

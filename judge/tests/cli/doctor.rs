@@ -8,7 +8,7 @@ use crate::fixture::{Contest, JUDGE, Outcome};
 /// With only the stand-ins in `bin`, which keeps it quick, and on a port that is nobody's.
 fn on_bare_machine(contest: &Contest, mut command: Command, port: u16) -> Outcome {
     command.args(["doctor", "--port", &port.to_string()]).env("PATH", contest.path("bin"));
-    Outcome::of(command.env_remove("WAYLAND_DISPLAY").env_remove("CC").env_remove("CXX"))
+    Outcome::of(command.env_remove("WAYLAND_DISPLAY"))
 }
 
 fn doctor(contest: &Contest) -> Outcome {
@@ -39,6 +39,9 @@ fn every_limit_holds_with_no_workspace_and_no_compiler() {
     ] {
         assert_eq!(row(&outcome, name).matches(&format!(" {verdict}, ")).count(), 2, "{name}");
     }
+    let usable = row(&outcome, "sandbox").ends_with("  usable");
+    assert!(usable || row(&outcome, "sandbox").contains("not usable: "));
+    assert!(!usable || crate::zoo::LINUX);
     assert_eq!([contest.files("."), contest.files(contest.scratch())], [[""; 0]; 2]);
 }
 

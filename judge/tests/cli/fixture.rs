@@ -102,7 +102,9 @@ impl Contest {
         command
             .env("TMPDIR", self.scratch())
             .env("XDG_CACHE_HOME", self.outer.path().join("cache"));
-        for name in ["CARGO_TARGET_DIR", "CARGO_PKG_NAME", "CLICOLOR_FORCE", "NO_COLOR"] {
+        for name in
+            ["CARGO_TARGET_DIR", "CARGO_PKG_NAME", "CLICOLOR_FORCE", "NO_COLOR", "CC", "CXX"]
+        {
             command.env_remove(name);
         }
         command

@@ -20,6 +20,7 @@ mod files;
 mod generate;
 mod import;
 mod languages;
+mod macos;
 mod named_files;
 mod objective;
 mod own_language;

@@ -20,7 +20,8 @@ fn a_new_problem_in_a_new_workspace_is_judged_from_any_folder() {
 #[test]
 fn init_ships_the_whole_library_of_this_repository() {
     let contest = Contest::workspace();
-    let ours = Path::new(env!("CARGO_MANIFEST_DIR")).join("../solutions/src");
+    // `.ci/lint` holds this equal to `solutions/src`, which the owner of a clone is free to extend.
+    let ours = Path::new(env!("CARGO_MANIFEST_DIR")).join("templates/library");
     let files: Vec<_> = fs::read_dir(ours)
         .unwrap()
         .map(|entry| entry.unwrap().path())

@@ -13,6 +13,7 @@ mod dialogue;
 mod environment;
 mod execution;
 mod launcher;
+mod linker;
 mod meter;
 mod paths;
 mod run;
@@ -28,8 +29,9 @@ pub use compiler::BuildFailure;
 pub use dialogue::{Dialogue, converse};
 pub use execution::{Budget, Execution, Stdin, Stdout};
 pub use launcher::{Launcher, sandbox_support};
+pub use linker::stack_link_flag;
 pub use os::{
-    NULL_DEVICE, SHELL, Stamp, Terminal, TerminalMode, Typed, catch_interrupts,
+    NULL_DEVICE, SHELL, Stamp, Terminal, TerminalMode, Typed, allow_many_files, catch_interrupts,
     create_private_folder, describe_system, detach, die_if_terminated, interrupted, is_executable,
     make_executable, resumptions, serve_if_launcher, stack_ceiling, start_in_background,
     stay_small, symlink,

@@ -103,6 +103,7 @@ impl Trial<'_> {
         fs::write(&file, text).on("write", &file)?;
         let mut flags = vec![OsString::from(format!("--edition={}", self.draft.edition))];
         flags.extend(judge.flags.iter().map(OsString::from));
+        flags.extend(judge_process::stack_link_flag().map(|it| format!("-Clink-arg={it}").into()));
         flags.extend(self.extern_flags(text)?);
 
         let check = || {

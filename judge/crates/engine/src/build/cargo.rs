@@ -4,6 +4,7 @@
 //! `cp -p`, unzip) counts as built already. The cache knows better, and has cargo build it again.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -122,7 +123,13 @@ impl Cargo<'_> {
             let Some(execution) = self.execution(root, pending)? else {
                 return Ok(Libraries::default());
             };
-            let execution = config.add_our_flags(execution);
+            let mut execution = config.add_our_flags(execution);
+            // Apple's linker refuses a stack size for a procedural macro, and cargo keeps our flags
+            // from those only if it is told the target.
+            if judge_process::stack_link_flag().is_some() && !config.names_a_target() {
+                let host = self.host(&execution.words[0], root, &mut launcher)?;
+                execution = execution.env("CARGO_BUILD_TARGET", host);
+            }
             let named = Digest::of_inputs(&config.inputs(root));
             let mut progress = Progress { named, rebuilt, ..Progress::default() };
             let mut slots = self.pool.slots().take(self.jobs);
@@ -154,6 +161,15 @@ impl Cargo<'_> {
         }
         let error = Error::new("cargo keeps a build whose sources have changed");
         Err(error.help(format!("remove {} and run again", shown(self.builder.state()))).into())
+    }
+
+    /// The platform that `cargo` builds for unless it is told another.
+    fn host(&self, cargo: &OsStr, root: &Path, launcher: &mut Launcher) -> Result<String> {
+        let execution = self.builder.execution(&Program::new(cargo)).args(["-vV"]).in_folder(root);
+        let (run, printed) = launcher.capture(&execution)?;
+        let printed = String::from_utf8_lossy(&printed);
+        let host = printed.lines().find_map(|line| line.strip_prefix("host: "));
+        host.map(str::to_owned).ok_or_else(|| Error::new(format!("cargo {}", run.failure())))
     }
 
     fn folder(&self) -> PathBuf {

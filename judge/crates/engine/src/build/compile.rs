@@ -18,7 +18,7 @@ use super::inputs::with_included;
 use super::languages::{Row, Values, visible_files};
 use super::scripts::{as_it_is, has_scripts, script};
 use super::sources::{SourceFiles, list};
-use super::{bytecode, flags, java, rules, warnings};
+use super::{bytecode, flags, gnu, java, remedies, rules, warnings};
 use crate::pool::Pool;
 
 /// Among a program's flags, in any language: the online judge does not set `ONLINE_JUDGE`.
@@ -43,7 +43,11 @@ impl Compilation<'_> {
         let Some(row) = self.builder.row(self.program)? else {
             return Ok(as_it_is(path)?);
         };
-        match (self.by_row(row), self.libraries) {
+        if row.name == "cpp" {
+            // Asked here, where it waits for a slot.
+            self.version(row)?;
+        }
+        match (self.by_row(self.builder.preferred(row, self.cancel)?), self.libraries) {
             // A file that does not use the library builds without it.
             (Err(BuildFailure::Rejected(own)), Some(Err(of_library)))
                 if own.contains("`solutions`") =>
@@ -69,7 +73,8 @@ impl Compilation<'_> {
             debug.into_iter().filter(|(_, is_added)| *is_added).flat_map(|(flags, _)| flags);
         let words = row.build.iter().chain(&self.program.flags).chain(debug.clone());
         let named = flags::named(words, self.builder.folder_for(row, &files.base).as_deref());
-        let flags = row.track_flags.iter().chain(&self.program.flags).chain(debug);
+        let stack = row.stack_flag();
+        let flags = row.track_flags.iter().chain(&stack).chain(&self.program.flags).chain(debug);
         let flags = self.kept(row, flags).cloned().collect();
         let out = self.compile(row, &files, flags, &named)?;
 
@@ -354,6 +359,9 @@ impl Compilation<'_> {
             // The others are a wrapper script's, for a compiler that is missing or was killed.
             Ending::Exited(..126 | 255) => {
                 let said = if run.stderr.size.0 > 0 { run.stderr.text() } else { stdout };
+                if let Some(error) = gnu::missing_header(&said) {
+                    return Err(error.at(shown(&self.program.path)).into());
+                }
                 let here = std::env::current_dir().ok().filter(|here| here.parent().is_some());
                 let prefixes = [Some(out), here.as_deref()].into_iter().flatten();
                 let mut said = prefixes
@@ -395,8 +403,14 @@ impl Compilation<'_> {
         });
         let needer = shown(&self.program.path);
         found.ok_or_else(|| {
-            Error::new(format!("cannot find `{}`, which {needer} needs", shown(program)))
-                .help(format!("install it, or change [languages.{}] in judge.toml", row.name))
+            let name = shown(program);
+            Error::new(match row.complaint.get().filter(|_| is_asked) {
+                Some(said) => {
+                    format!("cannot find a working `{name}`, which {needer} needs: it {said}")
+                }
+                None => format!("cannot find `{name}`, which {needer} needs"),
+            })
+            .help(remedies::for_missing(&name, row))
         })
     }
 }

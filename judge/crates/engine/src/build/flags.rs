@@ -71,17 +71,25 @@ impl CargoConfig {
         inputs(&named(words.iter(), Some(root)))
     }
 
+    pub fn names_a_target(&self) -> bool {
+        let in_file =
+            |it: &toml::Value| it.get("build").is_some_and(|it| it.get("target").is_some());
+        std::env::var_os("CARGO_BUILD_TARGET").is_some() || self.0.iter().any(in_file)
+    }
+
     /// Cargo takes flags from only the first place that has any, so ours must join the user's.
     pub fn add_our_flags(&self, execution: Execution) -> Execution {
         let in_build =
             self.0.iter().any(|it| it.get("build").is_some_and(|it| it.get("rustflags").is_some()));
         let set = RUSTFLAGS.into_iter().find(|(name, _)| std::env::var_os(name).is_some());
+        let stack = judge_process::stack_link_flag().map(|flag| format!("-Clink-arg={flag}"));
+        let ours = Vec::from_iter(OUR_RUSTFLAGS.into_iter().chain(stack.as_deref()));
         let Some((name, separator)) = set.or(in_build.then_some(RUSTFLAGS[2])) else {
-            let flags = OUR_RUSTFLAGS.join("','");
+            let flags = ours.join("','");
             return execution.args([format!("--config=target.'cfg(all())'.rustflags=['{flags}']")]);
         };
         let theirs = std::env::var(name).ok().filter(|flags| !flags.is_empty());
-        let flags: Vec<&str> = theirs.as_deref().into_iter().chain(OUR_RUSTFLAGS).collect();
+        let flags: Vec<&str> = theirs.as_deref().into_iter().chain(ours).collect();
         execution.env(name, flags.join(separator))
     }
 }

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use judge_model::{Files, Program, Result, Source, text};
-use judge_process::{Cancel, Ending, Launcher};
+use judge_process::{BuildFailure, Cancel, Ending, Launcher};
 
 use super::builder::Builder;
-use super::languages::Row;
+use super::gnu;
+use super::languages::{Chooser, Row};
 use super::scripts::{first_line, has_scripts, is_shell};
 
 impl Builder {
@@ -18,6 +19,16 @@ impl Builder {
         } else {
             row
         })
+    }
+
+    /// `row`, or the same with Homebrew's GCC where nobody chose Apple's clang.
+    pub(super) fn preferred<'a>(&self, row: &'a Row, cancel: &Cancel) -> Result<&'a Row> {
+        let may_change = row.name == "cpp" && row.chooser == Chooser::Table;
+        if !may_change || !self.installed(row, cancel)?.is_some_and(gnu::is_apple_clang) {
+            return Ok(row);
+        }
+        let with_gcc = || Some(Box::new(row.with_compiler(&[gnu::newest_gcc()?])));
+        Ok(row.with_gcc.get_or_init(with_gcc).as_deref().unwrap_or(row))
     }
 
     /// A warning, if `source` asks for an interpreter that another must stand in for.
@@ -84,7 +95,18 @@ impl Builder {
                 .args(&row.version[1..]);
             let (run, stdout) = Launcher::for_compilers(cancel)?.capture(&execution)?;
             let said = String::from_utf8_lossy(&stdout).into_owned() + &run.stderr.text();
-            text = (run.ending != Ending::Exited(127)).then_some(said);
+            // pyenv's stubs exit with 127, and those of macOS with 1.
+            let is_stub = match run.ending {
+                Ending::Exited(127) => true,
+                Ending::Exited(1..) => {
+                    row.has_built_in_version && !BuildFailure::blames_the_machine(&said)
+                }
+                _ => false,
+            };
+            if is_stub {
+                row.complaint.get_or_init(|| run.failure());
+            }
+            text = (!is_stub).then_some(said);
         }
         Ok(row.installed.get_or_init(|| text).as_deref())
     }

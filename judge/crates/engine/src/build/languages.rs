@@ -14,6 +14,7 @@ const PLACEHOLDERS: [&str; 7] = ["main", "sources", "out", "program", "class", "
 pub struct Languages(Vec<Row>);
 
 /// A language with its commands split into words.
+#[derive(Clone)]
 pub struct Row {
     pub name: String,
     pub extensions: Vec<String>,
@@ -27,13 +28,29 @@ pub struct Row {
     pub version: Vec<String>,
     /// What `version` printed, asked once. `None` for a stub that says that it is not installed.
     pub installed: OnceLock<Option<String>>,
+    /// How that stub ended, and what it said.
+    pub complaint: OnceLock<String>,
+    /// Whether `version` is ours, and so known to succeed wherever the compiler works.
+    pub has_built_in_version: bool,
+    pub chooser: Chooser,
+    /// The same row with GCC, if the system's compiler is Apple's clang.
+    pub with_gcc: OnceLock<Option<Box<Row>>>,
+}
+
+/// Who picked a row's compiler.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Chooser {
+    Table,
+    Variable(&'static str),
+    Settings,
 }
 
 impl Languages {
     pub fn new(changes: &BTreeMap<String, Language>) -> Result<Self> {
         let row = |(name, language): (String, Language)| {
-            Row::new(&name, language)
-                .map_err(|error| error.at(format_args!("judge.toml: [languages.{name}]")))
+            Row::new(&name, language, changes.get(&name))
+                .map_err(|error| error.at(format_args!("judge.toml: [languages.{name}]")))?
+                .by_variable()
         };
         judge_load::language_table(changes).into_iter().map(row).collect::<Result<_>>().map(Self)
     }
@@ -85,7 +102,7 @@ impl Languages {
 }
 
 impl Row {
-    fn new(name: &str, language: Language) -> Result<Self> {
+    fn new(name: &str, language: Language, change: Option<&Language>) -> Result<Self> {
         let words = |command: Option<String>| {
             let command = command.unwrap_or_default();
             for (name, _) in command.split('{').skip(1).filter_map(|rest| rest.split_once('}')) {
@@ -116,12 +133,64 @@ impl Row {
             run: words(language.run)?,
             version: words(language.version)?,
             installed: OnceLock::new(),
+            complaint: OnceLock::new(),
+            has_built_in_version: change.is_none_or(|it| it.version.is_none()),
+            chooser: match change {
+                Some(Language { build: Some(_), .. }) => Chooser::Settings,
+                _ => Chooser::Table,
+            },
+            with_gcc: OnceLock::new(),
         };
         if row.extensions.is_empty() || row.run.is_empty() {
             return Err(Error::new("a new language needs `extensions` and `run`")
                 .help("for example, extensions = [\"rb\"] and run = \"ruby {main}\""));
         }
         Ok(row)
+    }
+
+    /// With the compiler that `CC` or `CXX` names, unless the settings name one.
+    fn by_variable(self) -> Result<Self> {
+        let variable = match (self.name.as_str(), self.chooser) {
+            ("c", Chooser::Table) => "CC",
+            ("cpp", Chooser::Table) => "CXX",
+            _ => return Ok(self),
+        };
+        let value = std::env::var_os(variable).unwrap_or_default();
+        let value = value.to_string_lossy();
+        // As for make, it may be several words, such as `ccache g++`.
+        let is_path = Path::new(&*value).is_file();
+        let words = if is_path { Some(vec![value.to_string()]) } else { shlex::split(&value) };
+        let words = words.ok_or_else(|| {
+            Error::new(format!("{variable} has an unclosed quote")).help("close it, or unset it")
+        })?;
+        if words.is_empty() {
+            return Ok(self);
+        }
+        Ok(Self { chooser: Chooser::Variable(variable), ..self.with_compiler(&words) })
+    }
+
+    pub fn with_compiler(&self, words: &[String]) -> Self {
+        let (installed, complaint, with_gcc) = Default::default();
+        let mut row = Self { installed, complaint, with_gcc, ..self.clone() };
+        row.build.splice(..1, words.iter().cloned());
+        if row.has_built_in_version {
+            row.version.splice(..1, words.iter().cloned());
+        }
+        row
+    }
+
+    /// The flag for a large stack, where the linker must give that and the build does not ask.
+    pub fn stack_flag(&self) -> Option<String> {
+        let flag = judge_process::stack_link_flag()?;
+        // With neither of these, the compiler is not known to take GCC's flags.
+        let is_known = !self.track_flags.is_empty() || !self.sanitizer_flags.is_empty();
+        let asks = |word: &String| word.contains("stack_size");
+        match self.name.as_str() {
+            _ if !is_known || self.build.iter().any(asks) => None,
+            "c" | "cpp" => Some(flag.to_owned()),
+            "rust" => Some(format!("-Clink-arg={flag}")),
+            _ => None,
+        }
     }
 
     /// What must be installed: the compiler first, then the runtime.

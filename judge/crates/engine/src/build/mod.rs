@@ -6,6 +6,7 @@ mod bytecode;
 mod cargo;
 mod compile;
 mod flags;
+mod gnu;
 mod header;
 mod inputs;
 mod installed;

@@ -1,5 +1,7 @@
 //! How to get a compiler that this machine lacks.
 
+use super::languages::{Chooser, Row};
+
 /// Each package manager's program, and its command that installs.
 const MANAGERS: [(&str, &str); 5] = [
     ("apt-get", "sudo apt install"),
@@ -29,6 +31,16 @@ const PACKAGES: [(&str, [&str; 5], &str); 10] = [
     ("javascript", ["nodejs", "nodejs", "nodejs", "node", "OpenJS.NodeJS.LTS"], "https://nodejs.org"),
     ("csharp", ["mono-mcs", "mono-devel", "mono", "mono", "Mono.Mono"], "https://www.mono-project.com"),
 ];
+
+/// What to do about a `program` that `row` needs.
+pub fn for_missing(program: &str, row: &Row) -> String {
+    let known = match row.chooser {
+        Chooser::Variable(name) => return format!("install it, or change {name}"),
+        Chooser::Table => how_to_get(if program == "java" { "java" } else { &row.name }),
+        Chooser::Settings => None,
+    };
+    known.unwrap_or_else(|| format!("install it, or change [languages.{}] in judge.toml", row.name))
+}
 
 /// What to do to get a built-in language on this system, such as "run `brew install go`".
 pub fn how_to_get(language: &str) -> Option<String> {

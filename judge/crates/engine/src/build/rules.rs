@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use judge_model::{Input, Inputs};
 
 /// Files here go by their stamps: there are too many to read on every run.
-const SYSTEM_FOLDERS: [&str; 4] = ["/usr", "/lib", "/Library", "/Applications"];
+const SYSTEM_FOLDERS: [&str; 5] = ["/usr", "/lib", "/Library", "/Applications", "/opt/homebrew"];
 
 /// What a compiler `printed` that it read: rules, and the linker's files, one on each line.
 pub fn inputs(printed: &str, searched: &[PathBuf]) -> Inputs {

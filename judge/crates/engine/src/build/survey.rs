@@ -7,7 +7,7 @@ use judge_process::{Cancel, Launcher};
 
 use super::builder::Builder;
 use super::languages::Row;
-use super::remedies::how_to_get;
+use super::{gnu, remedies};
 use crate::pool::Pool;
 
 /// Only old problem packages use these, so their absence is not worth a line.
@@ -22,13 +22,12 @@ pub struct Compiler {
 
 pub enum Presence {
     /// The version is empty if the language's row has no way to ask.
-    Found {
-        path: PathBuf,
-        version: String,
-    },
+    Found { path: PathBuf, version: String, caveat: Option<String> },
     Missing {
         program: String,
-        remedy: Option<String>,
+        remedy: String,
+        /// How the stub that is there in its place ended.
+        complaint: Option<String>,
     },
     /// It could not even be asked.
     Trouble(Error),
@@ -48,9 +47,11 @@ impl Builder {
     }
 
     fn presence(&self, row: &Row, cancel: &Cancel) -> Result<Presence> {
+        let row = self.preferred(row, cancel)?;
         if let Some(program) = self.missing_program(row, cancel)? {
-            let remedy = how_to_get(&row.name);
-            return Ok(Presence::Missing { program: program.to_owned(), remedy });
+            let (remedy, complaint) =
+                (remedies::for_missing(program, row), row.complaint.get().cloned());
+            return Ok(Presence::Missing { program: program.to_owned(), remedy, complaint });
         }
         let program = row.programs().next().unwrap_or(&row.run[0]);
         let mut path = judge_process::locate(program).unwrap_or_else(|| program.into());
@@ -72,6 +73,8 @@ impl Builder {
             path = real.into();
         }
         let version = lines.next().unwrap_or_default().trim_start_matches("info: ").to_owned();
-        Ok(Presence::Found { path, version })
+        let caveat = (row.name == "cpp" && gnu::is_apple_clang(&said))
+            .then(|| format!("it has no <bits/stdc++.h>: {}", gnu::remedy()));
+        Ok(Presence::Found { path, version, caveat })
     }
 }

@@ -70,8 +70,10 @@ pub fn hint(verdict: Verdict, run: &Run, limits: &Limits, interactive: bool) -> 
     let segfault = run.ending.is_segfault();
     let full = run.memory.0 as f64 > limits.memory.0 as f64 * 0.95;
     let overflowed = segfault || says(&["has overflowed its stack"]);
+    // Where compiled programs are linked with more, the ceiling can only have stopped one that met it.
+    let applies = |ceiling| judge_process::stack_link_flag().is_none() || run.memory >= ceiling;
     if let Some(ceiling) =
-        judge_process::stack_ceiling().filter(|&it| overflowed && it < limits.memory)
+        judge_process::stack_ceiling().filter(|&it| overflowed && it < limits.memory && applies(it))
     {
         return Some(format!(
             "if this is a stack overflow, it may pass elsewhere: `ulimit -Hs` holds the stack to {ceiling} here"

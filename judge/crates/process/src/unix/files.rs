@@ -8,6 +8,8 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
 pub const NULL_DEVICE: &str = "/dev/null";
 /// UTF-8, with messages in English. macOS may have no C.UTF-8.
 pub const LOCALE: &str = if cfg!(target_vendor = "apple") { "en_US.UTF-8" } else { "C.UTF-8" };
@@ -24,6 +26,18 @@ pub fn host_name() -> String {
 pub fn describe_system() -> String {
     let about = rustix::system::uname();
     [about.sysname(), about.release(), about.machine()].map(|it| it.to_string_lossy()).join(" ")
+}
+
+/// Each worker holds about 20 files, and macOS starts a process with room for 256.
+pub fn allow_many_files() {
+    // `OPEN_MAX`, above which macOS may refuse even if there is no hard limit.
+    const ENOUGH: u64 = 10240;
+    let own = getrlimit(Resource::Nofile);
+    let wanted = own.maximum.map_or(ENOUGH, |most| most.min(ENOUGH));
+    if own.current.is_some_and(|current| current < wanted) {
+        // If this fails, running out of files is reported when it happens.
+        _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..own });
+    }
 }
 
 pub fn is_executable(path: &Path) -> bool {

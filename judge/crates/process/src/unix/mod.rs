@@ -15,8 +15,8 @@ mod wire;
 mod system;
 
 pub use files::{
-    LOCALE, NULL_DEVICE, SHELL, Stamp, TEMPORARY_FOLDER, create_private_folder, describe_system,
-    host_name, is_executable, make_executable, symlink,
+    LOCALE, NULL_DEVICE, SHELL, Stamp, TEMPORARY_FOLDER, allow_many_files, create_private_folder,
+    describe_system, host_name, is_executable, make_executable, symlink,
 };
 pub use runner::UnixRunner as NativeRunner;
 pub use signals::{

@@ -1,5 +1,5 @@
-//! The back end for macOS and other Unix systems: `fork`, process groups, and samples from `ps`.
-//! `linux.rs` offers the same items.
+//! The back end for macOS and other Unix systems: `fork`, process groups, and samples from
+//! `libproc.rs` or `ps.rs`. `linux.rs` offers the same items.
 //!
 //! With no subreaper, a process that has left both its group and its parent is out of reach.
 
@@ -7,7 +7,7 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 
 use judge_model::Bytes;
@@ -17,8 +17,12 @@ use rustix::process::{Resource, Rlimit, setrlimit};
 use crate::meter::{Activity, Sample};
 use crate::runner::Job;
 
-/// Each look starts a process.
-pub const SHORTEST_TICK: Duration = Duration::from_millis(50);
+#[cfg_attr(target_os = "macos", path = "libproc.rs")]
+#[cfg_attr(not(target_os = "macos"), path = "ps.rs")]
+mod listing;
+
+pub use listing::SHORTEST_TICK;
+use listing::family;
 
 pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
@@ -37,10 +41,27 @@ pub fn time_queued() -> Duration {
     Duration::ZERO
 }
 
+/// On macOS a new pipe is not close-on-exec at once, so a launcher that another thread starts just
+/// then inherits it, and would keep it from ever reaching its end.
+fn close_inherited() {
+    let listed = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let numbers = listed.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    for fd in Vec::from_iter(numbers.filter(|&fd| fd > libc::STDERR_FILENO)) {
+        // SAFETY: neither call takes a pointer. All that the launcher opened itself is
+        // close-on-exec, so nothing here owns a descriptor that is not.
+        unsafe {
+            if libc::fcntl(fd, libc::F_GETFD) & libc::FD_CLOEXEC == 0 {
+                libc::close(fd);
+            }
+        }
+    }
+}
+
 pub struct Spawner;
 
 impl Spawner {
     pub fn new() -> io::Result<Self> {
+        close_inherited();
         Ok(Self)
     }
 
@@ -68,71 +89,11 @@ impl Spawner {
     }
 }
 
-struct Row {
-    pid: pid_t,
-    parent: pid_t,
-    group: pid_t,
-    memory: Bytes,
-    cpu: Duration,
-    runnable: bool,
-}
-
-impl Row {
-    fn parse(line: &str) -> Option<Self> {
-        let mut fields = line.split_whitespace();
-        Some(Self {
-            pid: fields.next()?.parse().ok()?,
-            parent: fields.next()?.parse().ok()?,
-            group: fields.next()?.parse().ok()?,
-            memory: Bytes::kib(fields.next()?.parse().ok()?),
-            // `hh:mm:ss` by the standard, and `mm:ss.cc` on macOS.
-            cpu: fields.next()?.split(':').try_fold(Duration::ZERO, |sum, part| {
-                Some(sum * 60 + Duration::try_from_secs_f64(part.parse().ok()?).ok()?)
-            })?,
-            runnable: fields.next()?.starts_with(['R', 'D', 'U']),
-        })
-    }
-}
-
-/// The processes below the launcher or in `group`. Without `ps`, only the final figures count.
-fn family(group: Option<pid_t>) -> Vec<Row> {
-    let mut ps = Command::new(crate::paths::locate("ps").unwrap_or("/bin/ps".into()));
-    ps.arg("-A")
-        .env("LC_ALL", "C")
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null());
-    for column in ["pid=", "ppid=", "pgid=", "rss=", "time=", "stat="] {
-        ps.args(["-o", column]);
-    }
-    let Ok(ps) = ps.spawn() else { return Vec::new() };
-    let lister = ps.id() as pid_t;
-    let listing = ps.wait_with_output().map(|output| output.stdout).unwrap_or_default();
-    let listing = String::from_utf8_lossy(&listing);
-    let mut others: Vec<Row> =
-        listing.lines().filter_map(Row::parse).filter(|row| row.pid != lister).collect();
-
-    let launcher = std::process::id() as pid_t;
-    let mut family: Vec<Row> = Vec::new();
-    loop {
-        let related = |row: &mut Row| {
-            row.parent == launcher
-                || Some(row.group) == group
-                || family.iter().any(|member| member.pid == row.parent)
-        };
-        let found: Vec<Row> = others.extract_if(.., related).collect();
-        if found.is_empty() {
-            return family;
-        }
-        family.extend(found);
-    }
-}
-
 pub fn descendants() -> Vec<pid_t> {
     family(None).iter().map(|row| row.pid).collect()
 }
 
-/// `ps` cannot tell shared pages from private ones, so memory is that of the largest process.
+/// Shared pages are not told from private ones, so memory is that of the largest process.
 pub fn sample(group: pid_t, _memory_limit: Bytes, _see_naps: bool) -> Sample {
     let rows = family(Some(group));
     let runnable = rows.iter().any(|row| row.runnable);
