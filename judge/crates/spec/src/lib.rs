@@ -2,7 +2,7 @@
 //! splitter. `docs/specs.md` describes the language.
 //!
 //! `parse` makes a `Syntax` of the text, and `plan` works out how to choose each number in it.
-//! `generate`, `validate` and `rewrite` each walk that syntax once.
+//! `generate`, `validate`, `rewrite` and `standalone` each walk that syntax once.
 
 mod conditions;
 mod draft;
@@ -25,6 +25,7 @@ mod shapes;
 mod shrink;
 mod spec;
 mod split;
+mod standalone;
 mod syntax;
 mod tokens;
 mod validate;

@@ -62,6 +62,13 @@ impl Spec {
         Ok(validate(&self.syntax, input, Noting::Nothing)?.map(|notes| notes.reached))
     }
 
+    /// A Python program that exits 42 for the inputs that [`Spec::validate`] accepts, and 43 for
+    /// any other. Given `--bounds NAME`, it goes by the one of `groups` that has that name.
+    pub fn standalone_validator(&self, groups: &[(String, Self)]) -> String {
+        let groups = groups.iter().map(|(name, spec)| (name.as_str(), &spec.syntax));
+        crate::standalone::validator(&self.syntax, &Vec::from_iter(groups))
+    }
+
     /// The named numbers that an input has once each, such as `n`.
     pub fn parameters(&self) -> Vec<&str> {
         self.syntax.parameters().map(|(_, name)| name).collect()

@@ -5,6 +5,7 @@ mod generating;
 mod language;
 mod properties;
 mod shrinking;
+mod standalone;
 mod validating;
 
 use judge_spec::{Size, Spec};

@@ -129,7 +129,7 @@ impl Author {
     }
 }
 
-fn random_spec(seed: u64) -> String {
+pub fn random_spec(seed: u64) -> String {
     let mut author = Author {
         rng: Rng::with_seed(seed),
         text: String::new(),
