@@ -128,7 +128,7 @@ fn build_alone(bundle: &Bundle, request: &Request, engine: &mut Engine) -> Resul
     built.map(drop).map_err(|it| Unbundled::Unfit(it.into_error("bundle of", request.solution)))
 }
 
-struct Building<'a>(Context<'a>);
+pub struct Building<'a>(pub Context<'a>);
 
 impl Builds for Building<'_> {
     fn package_of(&self, source: &Source) -> Option<PathBuf> {

@@ -8,8 +8,8 @@ use judge_load::Workspace;
 use judge_model::{Error, Status};
 
 use super::{
-    add, bundle, completions, doctor, exec, generate, groups, import, init, listen, merge, new,
-    run, spec, stress, submit, verify, watch,
+    add, bundle, completions, doctor, exec, export, generate, groups, import, init, listen, merge,
+    new, run, spec, stress, submit, verify, watch,
 };
 use crate::report;
 
@@ -62,6 +62,8 @@ enum Command {
     Bundle(bundle::Args),
     /// Test a problem: its inputs, its checker and the verdicts of its filed submissions
     Verify(Box<verify::Args>),
+    /// Write a problem as a package for Kattis or DOMjudge, and verify that
+    Export(export::Args),
     /// Judge the file that an online judge would get, send it, and follow the verdict
     Submit(submit::Args),
 }
@@ -88,6 +90,7 @@ pub fn main() -> Status {
         Some(Command::Completions(args)) => completions::main(&args, Cli::command()),
         Some(Command::Bundle(args)) => bundle::main(&args),
         Some(Command::Verify(args)) => verify::main(&args),
+        Some(Command::Export(args)) => export::main(&args),
         Some(Command::Submit(args)) => submit::main(&args),
     };
     match outcome {

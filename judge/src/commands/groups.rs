@@ -7,11 +7,11 @@ const GROUPS: [(&str, &[&str]); 5] = [
     ("Judge", &["run", "exec", "watch", "stress", "rank", "merge"]),
     ("Add cases", &["add", "import", "spec", "gen"]),
     ("Submit", &["bundle", "submit"]),
-    ("Set problems", &["verify"]),
+    ("Set problems", &["verify", "export"]),
 ];
 
 /// The commands that the first release did not have.
-pub const NEWER: [&str; 4] = ["exec", "spec", "rank", "doctor"];
+pub const NEWER: [&str; 5] = ["exec", "spec", "rank", "doctor", "export"];
 
 pub fn commands() -> impl Iterator<Item = &'static str> {
     GROUPS.into_iter().flat_map(|(_, names)| names).copied()

@@ -10,6 +10,7 @@ mod doctor;
 mod editor;
 mod engine;
 mod exec;
+mod export;
 mod extremes;
 mod flags;
 mod generate;

@@ -16,6 +16,7 @@ mod events;
 mod evidence;
 mod exec;
 mod explanations;
+mod export;
 mod files;
 mod generate;
 mod import;

@@ -33,7 +33,7 @@ pub use choice::Choice;
 pub use files::read_text;
 pub use id::check_id;
 pub use judge_digest::{Digest, files_below};
-pub use kattis::admit;
+pub use kattis::{KattisVersion, admit, folder_rule, is_binary, verdicts_named};
 pub use languages::{Extensions, language_table};
 pub use loose::{Download, foreign_cases};
 pub use package::Package;

@@ -25,7 +25,7 @@ use crate::cache::Cache;
 use crate::files::{file_name, folders_in, list, warn_of};
 use crate::manifest::unsupported;
 
-pub use programs::admit;
+pub use programs::{admit, is_binary};
 use programs::{program, programs_in, with_own_files};
 pub use verdicts::{KattisVersion, folder_rule, verdicts_named};
 

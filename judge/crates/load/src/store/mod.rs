@@ -6,6 +6,7 @@ mod file;
 mod folder;
 mod history;
 mod inputs;
+mod package;
 mod planned;
 
 pub use cases::{CaseFolder, Name, Saved, check_name};
@@ -13,4 +14,5 @@ pub use file::{Staged, commit, create_all, date_before, replace};
 pub use folder::StagedFolder;
 pub use history::{Bests, RunHistory, StoredCase, StoredRun};
 pub use inputs::Data;
+pub use package::{Content, Entries, StagedPackage, is_zip};
 pub use planned::{Made, PlannedCases, Presence};
