@@ -54,7 +54,8 @@ impl Engine {
     }
 
     pub fn heard_by<'a>(&'a self, listener: &'a (dyn Fn(Event) + Sync)) -> Context<'a> {
-        Context { builder: &self.builder, pool: &self.pool, cancel: &self.cancel, listener }
+        let Self { builder, pool, cancel, .. } = self;
+        Context { builder, pool, cancel, listener, awaited: None }
     }
 
     /// Judges `plan`, and adds its scored runs to the history.

@@ -67,7 +67,7 @@ impl Args {
             repeat: self.repeat.map_or(1, usize::from),
             reuse: if self.changed { Reuse::Verdicts } else { Reuse::None },
             verbose: self.verbose,
-            in_turns: false,
+            ..Options::default()
         };
         let selection = self.selection.resolved(workspace)?;
         let mut draft = engine.draft(&selection.request(workspace, options)?)?;

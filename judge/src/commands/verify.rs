@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use judge_engine::plan::{Options, Request, Solutions};
+use judge_engine::plan::{Extent, Options, Request, Reuse, Solutions};
 use judge_engine::verify;
 use judge_load::Workspace;
 use judge_model::text::{flag, typed};
@@ -32,6 +32,12 @@ pub struct Args {
     /// Only these submissions: a part of a name, or a pattern with * and ?
     #[arg(long = "submission", value_name = "PATTERN")]
     submissions: Vec<String>,
+    /// Run every submission on every case, even when its standing and score are decided
+    #[arg(long)]
+    all: bool,
+    /// Reuse earlier results if nothing that they depend on has changed
+    #[arg(long)]
+    changed: bool,
     #[command(flatten)]
     settings: SettingFlags,
     #[command(flatten)]
@@ -46,9 +52,14 @@ pub fn main(args: &Args) -> Result<Status> {
     let selection =
         Selection { problems, patterns, settings: args.settings.clone(), ..Selection::default() };
     let selection = Selection { solution: None, ..selection.resolved(workspace.as_ref())? };
-    // Most failures here are meant, so their causes are not worth a second build.
-    let request =
-        selection.request(workspace.as_ref(), Options { diagnose: false, ..Options::default() })?;
+    let options = Options {
+        // Most failures here are meant, so their causes are not worth a second build.
+        diagnose: false,
+        extent: if args.all { Extent::Table } else { Extent::Needed },
+        reuse: if args.changed { Reuse::Verdicts } else { Reuse::None },
+        ..Options::default()
+    };
+    let request = selection.request(workspace.as_ref(), options)?;
     let solutions = Solutions::Filed(args.submissions.clone());
     let mut draft = engine.draft(&Request { solutions, ..request })?;
     for job in &mut draft.0.jobs {

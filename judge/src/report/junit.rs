@@ -9,7 +9,7 @@ use judge_model::{
 };
 
 use super::console::unpainted;
-use super::{failure, markup, scores, verification};
+use super::{failure, human, markup, scores, verification};
 
 struct Suite {
     name: String,
@@ -116,7 +116,9 @@ fn verified(report: &Report, verification: &Verification) -> Suite {
     };
     let mut whole = test("(inputs and checker)", &|finding| finding.solution.is_none());
     whole.remarks.extend(
-        verification::facts(verification).iter().map(|(label, text)| format!("{label}: {text}")),
+        verification::facts(verification, &entries)
+            .iter()
+            .map(|(label, text)| format!("{label}: {text}")),
     );
     let mut tests = vec![whole];
     for (subject, results) in &entries {
@@ -130,6 +132,15 @@ fn verified(report: &Report, verification: &Verification) -> Suite {
         test.time = results.iter().fold(Duration::ZERO, |sum, it| sum.saturating_add(it.cpu));
         test.remarks.extend(scores::lines(subject));
         tests.push(test);
+        if !subject.not_run.is_empty() {
+            let mut remarks = vec![format!("not run: {}", human::list(&subject.not_run))];
+            let unchecked = verification::savings::unchecked(verification, subject);
+            remarks.extend(unchecked.map(|text| format!("it {text}")));
+            tests.push(Test {
+                remarks,
+                ..Test::new(&format!("{name} (not run)"), Outcome::Skipped)
+            });
+        }
     }
     Suite { name: verification.problem.clone(), tests }
 }

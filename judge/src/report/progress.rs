@@ -25,11 +25,13 @@ impl Progress {
                 let cases = subjects.iter().map(|subject| subject.cases as u64).sum();
                 self.bar = Some(bar(cases).with_message("building"));
             }
-            (Event::Step(step), Some(bar)) => bar.set_message(match step {
-                Step::ValidatingInputs => "validating the inputs",
-                Step::TestingChecker => "testing the checker",
-                _ => "timing what was too slow",
-            }),
+            (Event::Step(Step::ValidatingInputs), Some(bar)) => {
+                bar.set_message("validating the inputs")
+            }
+            (Event::Step(Step::TestingChecker), Some(bar)) => {
+                bar.set_message("testing the checker")
+            }
+            (Event::Judged { subject, .. }, Some(bar)) => bar.inc(subject.not_run.len() as u64),
             (Event::Result(result), Some(bar)) if self.expects_failures => {
                 bar.set_message(escape(format!("{} {}", result.problem, result.solution)));
                 bar.inc(1);

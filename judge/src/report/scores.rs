@@ -22,9 +22,15 @@ impl ScoreRow<'_> {
         match self.score.points {
             None => DIM,
             Some(_) if self.in_full => GREEN,
+            Some(_) if self.is_worthless() => DIM,
             Some(0.0) => RED,
             Some(_) => YELLOW,
         }
+    }
+
+    /// Nothing can be won in it, so nothing was lost.
+    pub fn is_worthless(&self) -> bool {
+        self.score.best == Some(0.0) && self.score.points == Some(0.0)
     }
 
     pub fn remark(&self) -> String {

@@ -64,6 +64,11 @@ fn verify_has_one_plan_and_one_end_for_all_its_problems() {
         contest.script(&format!("problems/{id}/submissions/accepted/a.sh"), "cat");
     }
     let events = events(contest.run(&["verify", "--format", "events"]).exits(0));
-    assert_eq!(kinds(&events), "planned built result built result finished");
+    // The problems run side by side.
+    for id in ["a", "b"] {
+        let is_own = |event: &&Value| event.get("problem").is_none_or(|problem| problem == id);
+        let own = Vec::from_iter(events.iter().filter(is_own).cloned());
+        assert_eq!(kinds(&own), "planned built result finished");
+    }
     assert_eq!(events[5]["audits"].as_array().unwrap().len(), 2);
 }

@@ -88,9 +88,32 @@ fn released_shards_merge_into_every_other_format() {
 #[test]
 fn a_released_workspace_gets_the_same_verdicts_and_scores() {
     let contest = copy_of("workspace");
-    for command in ["run", "verify"] {
-        let now = contest.judge(&[command]).exits(1).json();
-        assert_keeps(&merged_then(command), &now, &VARYING, command);
+    assert_keeps(&merged_then("run"), &contest.judge(&["run"]).exits(1).json(), &VARYING, "run");
+
+    let (then, mut now) =
+        (merged_then("verify"), contest.judge(&["verify", "--all"]).exits(1).json());
+    // 0.1.0 did not warn of these.
+    for audit in now["audits"].as_array_mut().unwrap() {
+        for list in ["/remarks", "/conclusion/findings"] {
+            let findings = audit.pointer_mut(list).unwrap().as_array_mut().unwrap();
+            let is_new = |it: &Value| {
+                ["in no group", "accepts junk", "is wrong, but"]
+                    .iter()
+                    .any(|words| it["message"].as_str().unwrap().contains(words))
+            };
+            findings.retain(|it| it["severity"] != "warning" || !is_new(it));
+        }
+    }
+    assert_keeps(&then, &now, &VARYING, "verify");
+
+    let lazy = contest.judge(&["verify"]).exits(1).json();
+    for (list, field) in [("audits", "/conclusion/standings"), ("solutions", "/score/points")] {
+        let each = |report: &Value| {
+            Vec::from_iter(
+                report[list].as_array().unwrap().iter().map(|it| it.pointer(field).cloned()),
+            )
+        };
+        assert_eq!(each(&lazy), each(&then));
     }
 }
 

@@ -3,7 +3,7 @@
 use judge_model::{Event, Result, Step};
 use judge_process::Cancel;
 
-use crate::build::{BuildSpec, Builder, Built};
+use crate::build::{Awaited, BuildSpec, Builder, Built};
 use crate::judge::Worker;
 use crate::pool::Pool;
 
@@ -14,6 +14,8 @@ pub struct Context<'a> {
     pub cancel: &'a Cancel,
     /// It is called with no lock held, and perhaps from several threads.
     pub listener: &'a (dyn Fn(Event) + Sync),
+    /// Programs that another thread is building.
+    pub awaited: Option<&'a Awaited>,
 }
 
 impl<'a> Context<'a> {
@@ -23,7 +25,9 @@ impl<'a> Context<'a> {
 
     /// Builds `targets` together, and waits for them all.
     pub fn build(&self, targets: &[BuildSpec]) -> Result<Vec<Built>> {
-        let built = self.builder.build_each(targets, self.pool, self.cancel);
+        let built = self.awaited.and_then(|awaited| awaited.wait(targets));
+        let built =
+            built.unwrap_or_else(|| self.builder.build_each(targets, self.pool, self.cancel));
         self.cancel.check().map(|()| built)
     }
 

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use judge_load::Digest;
-use judge_model::{Case, Input, Inputs, Limits, Problem};
+use judge_model::{Case, Input, Inputs, Limits, Probe, Problem};
 
 pub fn value(value: impl Hash) -> Input {
     Input::Value(Digest::of(value))
@@ -32,4 +32,14 @@ pub fn of_case(Case { name, input, answer, files, settings }: &Case) -> Inputs {
     inputs.extend([input].into_iter().chain(answer).cloned().map(Input::File));
     inputs.extend(files.clone().map(Input::Folder));
     inputs
+}
+
+pub fn of_probe(probe: &Probe) -> Inputs {
+    let (case, output) = match probe {
+        Probe::InvalidInput(case) => (case, None),
+        Probe::InvalidOutput(case, output) | Probe::ValidOutput(case, output) => {
+            (case, Some(Input::File(output.clone())))
+        }
+    };
+    of_case(case).into_iter().chain(output).chain([value(std::mem::discriminant(probe))]).collect()
 }

@@ -70,13 +70,16 @@ impl Pool {
     ) -> Vec<R> {
         let made: Vec<OnceLock<R>> = items.iter().map(|_| OnceLock::new()).collect();
         let next = AtomicUsize::new(0);
-        self.threads.broadcast(|_| {
+        let take_turns = || {
             while let index = next.fetch_add(1, SeqCst)
                 && let Some(item) = items.get(index)
             {
                 _ = made[index].set(work(item));
             }
-        });
+        };
+        // No broadcast: that would wait for a worker that is busy with something else.
+        let workers = self.size().min(items.len());
+        self.scope(|scope| (0..workers).for_each(|_| scope.spawn_fifo(|_| take_turns())));
         made.into_iter().filter_map(OnceLock::into_inner).collect()
     }
 

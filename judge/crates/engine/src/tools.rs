@@ -239,24 +239,31 @@ impl Tools<'_> {
                 }
             };
             let args = self.problem.settings_of(case).validator_args.get(index);
-            let mut execution =
-                on_case(validator, launcher, case)?.args(args.into_iter().flatten());
-            if reaches.is_some() {
-                _ = fs::remove_file(&log);
-                execution = execution.env("JUDGE_BOUNDS", &log);
-            }
-            let run = launcher.run(&execution)?;
             let is_grammar = validator.source.is_grammar();
             let protocol =
                 if is_grammar { Protocol::Testlib } else { self.problem.judging.protocol };
-            let complaint =
-                checker::complaint(&run, protocol).map_err(|it| it.at(&validator.source))?;
-            if let Some(complaint) = complaint {
-                return Ok(Some(format!("{validator} {complaint}")));
-            }
-            if let Some(all) = &mut reaches {
-                let logged = fs::read_to_string(&log).unwrap_or_default();
-                all.extend(logged.lines().filter_map(logged_bounds).flatten());
+            for group in if is_grammar { vec![None] } else { self.groups_of(case) } {
+                let told = group.iter().flat_map(|name| ["--group", name, "--testset", "tests"]);
+                let execution = on_case(validator, launcher, case)?;
+                let mut execution = execution.args(args.into_iter().flatten()).args(told);
+                if reaches.is_some() {
+                    _ = fs::remove_file(&log);
+                    execution = execution.env("JUDGE_BOUNDS", &log);
+                }
+                let run = launcher.run(&execution)?;
+                let complaint =
+                    checker::complaint(&run, protocol).map_err(|it| it.at(&validator.source))?;
+                if let Some(complaint) = complaint {
+                    let place = group.map(|name| format!("in group `{}`, ", escape(name)));
+                    return Ok(Some(format!(
+                        "{}{validator} {complaint}",
+                        place.unwrap_or_default()
+                    )));
+                }
+                if let Some(all) = &mut reaches {
+                    let logged = fs::read_to_string(&log).unwrap_or_default();
+                    all.extend(logged.lines().filter_map(logged_bounds).flatten());
+                }
             }
         }
         // The inputs that `stress` tries have no name, and are in no group.
@@ -272,6 +279,15 @@ impl Tools<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// The group to name in each call of a validator. A package has its own arguments for that.
+    fn groups_of(&self, case: &Case) -> Vec<Option<&str>> {
+        let is_told = self.problem.package.is_none() && !case.name.is_empty();
+        let groups =
+            self.problem.declared_groups.iter().filter(|it| is_told && it.covers(&case.name));
+        let names = Vec::from_iter(groups.map(|it| Some(it.group.as_str())));
+        if names.is_empty() { vec![None] } else { names }
     }
 
     /// For large inputs, which a brute force cannot answer: from now on, the reference has only

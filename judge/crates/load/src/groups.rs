@@ -52,11 +52,15 @@ pub fn tree(groups: &[GroupSettings], cases: &[Case]) -> Result<Option<Group>> {
 
 impl GroupSettings {
     pub fn bounds(&self) -> Option<GroupBounds> {
-        (!self.bounds.is_empty()).then(|| GroupBounds {
+        (!self.bounds.is_empty()).then(|| self.declared())
+    }
+
+    pub fn declared(&self) -> GroupBounds {
+        GroupBounds {
             group: self.name.clone(),
             cases: self.patterns().to_vec(),
             bounds: self.bounds.clone(),
-        })
+        }
     }
 
     fn patterns(&self) -> &[String] {

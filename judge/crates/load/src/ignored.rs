@@ -49,3 +49,7 @@ pub fn is_build_product(path: &Path) -> bool {
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
+
+pub fn is_program(path: &Path) -> bool {
+    !is_support_file(path) && !is_build_product(path)
+}

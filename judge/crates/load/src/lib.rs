@@ -20,6 +20,7 @@ mod package;
 mod polygon;
 mod settings;
 pub mod store;
+mod submissions;
 mod template;
 mod test_plan;
 mod toml_file;

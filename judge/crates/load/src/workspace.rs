@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use judge_model::names::natural_key;
 use judge_model::text::{escape, shown};
 use judge_model::{
-    Case, Error, FileContext, Problem, Result, Solution, Source, Submission, Warnings, suggestion,
+    Case, Error, FileContext, Problem, Result, Solution, Source, Warnings, suggestion,
 };
 use serde::de::DeserializeOwned;
 
@@ -14,11 +14,12 @@ use crate::cargo::{Adopted, Repository, Suite};
 use crate::config::Config;
 use crate::files::{file_name, file_stem, folders_in, list, name_of, relative, warn_of};
 use crate::id::{CARGO_FOLDERS, check_id};
-use crate::ignored::{is_build_product, is_case_note, is_support_file};
-use crate::kattis::{KattisVersion, folder_rule};
+use crate::ignored::{is_case_note, is_program};
 use crate::languages::{Extensions, RUST};
 use crate::template::{self, Heading};
-use crate::{Cache, Package, Settings, cases, groups, state_folder, test_plan, toml_file};
+use crate::{
+    Cache, Package, Settings, cases, groups, state_folder, submissions, test_plan, toml_file,
+};
 
 pub struct Workspace {
     pub root: PathBuf,
@@ -355,7 +356,7 @@ impl Workspace {
         let reference = tool(&entries, "brute");
         warnings.extend(reference.as_ref().err().map(|error| error.message.clone()));
         problem.reference = reference.unwrap_or_default();
-        problem.submissions.extend(submissions(&folder.join("submissions"))?);
+        submissions::add(&mut problem, &folder.join("submissions"))?;
         let own = self.own_solution(id, settings.solution.as_deref(), warnings);
         problem.solution = own.map_err(|error| error.at(shown(&path)))?.map(|source| Solution {
             name: name_of(relative(source.path().unwrap_or(&folder), &self.root)),
@@ -363,6 +364,7 @@ impl Workspace {
         });
         problem.spec = spec(&entries, &self.spec_path(id))?;
         problem.group_bounds = settings.groups.iter().filter_map(|it| it.bounds()).collect();
+        problem.declared_groups = settings.groups.iter().map(|it| it.declared()).collect();
         problem.test_plan =
             test_plan::sets(&settings.tests, &folder).map_err(|error| error.at(shown(&path)))?;
         problem.settings_file = Some(path.clone());
@@ -460,10 +462,6 @@ fn misnamed(path: &Path, better: &str) -> Error {
         .help(format!("rename it to {}", escape(better)))
 }
 
-fn is_program(path: &Path) -> bool {
-    !is_support_file(path) && !is_build_product(path)
-}
-
 /// The one file or folder named `role.*`.
 fn tool(entries: &[(PathBuf, bool)], role: &str) -> Result<Option<Source>> {
     let named = |path: &Path| {
@@ -487,19 +485,4 @@ fn tool(entries: &[(PathBuf, bool)], role: &str) -> Result<Option<Source>> {
         return Err(Error::new(cause).help("remove or rename one of them"));
     }
     Ok(found.first().map(Source::file))
-}
-
-fn submissions(folder: &Path) -> Result<Vec<Submission>> {
-    let mut found = Vec::new();
-    for (verdict, is_folder) in list(folder)? {
-        // A program that lies in no folder has no rules, and `verify` says so.
-        let programs = if is_folder { list(&verdict)? } else { vec![(verdict.clone(), false)] };
-        for (path, _) in programs.into_iter().filter(|(path, _)| is_program(path)) {
-            let name = name_of(relative(&path, folder));
-            let rules = Vec::from_iter(folder_rule(&file_name(&verdict), KattisVersion::Legacy));
-            let solution = Solution { name, source: Source::file(path) };
-            found.push(Submission { solution, rules });
-        }
-    }
-    Ok(found)
 }

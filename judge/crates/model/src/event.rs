@@ -52,7 +52,6 @@ pub enum Step {
     DerivedLimit(String, Duration),
     ValidatingInputs,
     TestingChecker,
-    TimingSlowCases,
     /// The programs of `stress` are built.
     Searching,
     /// One more seed has passed, or has made its case.

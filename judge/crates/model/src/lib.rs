@@ -38,8 +38,8 @@ pub use named_files::{FileName, NamedFiles};
 pub use objective::{Objective, Totals};
 pub use online_judge::{OnlineJudge, OnlineJudgeSettings, Route, RustEdition};
 pub use outcome::{
-    CaseResult, Details, DiffLine, Difference, Panic, Reason, Side, Spread, Status, SubTest,
-    Subject, SubjectResults, Verdict,
+    CaseResult, Details, DiffLine, Difference, Overrun, Panic, Reason, Side, Spread, Status,
+    SubTest, Subject, SubjectResults, Verdict,
 };
 pub use package::{AnswerValidation, Generation, Invocation, Recipe, Terms};
 pub use problem::{

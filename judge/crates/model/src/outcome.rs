@@ -83,6 +83,9 @@ pub struct Subject {
     /// What its scores come to, under an objective.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub totals: Option<Totals>,
+    /// Of the chosen cases, those that `verify` did not need.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub not_run: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -108,9 +111,12 @@ pub struct CaseResult {
     /// Reasons to distrust a pass.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
-    /// It did not run: `--changed` took an earlier pass.
+    /// It did not run: `--changed` took an earlier result.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reused: bool,
+    /// It did not run: this is the result of the named case, which has the same files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub same_as: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spread: Option<Spread>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -124,6 +130,17 @@ pub struct CaseResult {
     /// What its stderr names as the cause, with the user's line, if it has just run.
     #[serde(skip)]
     pub cause: Option<String>,
+    /// Of a TLE that `verify` gave more time. Its report lists these as `overtime`.
+    #[serde(skip)]
+    pub overrun: Option<Overrun>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Overrun {
+    /// The least limit that the run would have kept or, if it was stopped, the longer limit.
+    #[serde(rename = "time_ms", with = "millis")]
+    pub time: Duration,
+    pub stopped: bool,
 }
 
 /// A solution with its results.
@@ -255,11 +272,13 @@ impl CaseResult {
             score: None,
             warnings: Vec::new(),
             reused: false,
+            same_as: None,
             spread: None,
             details: None,
             diagnosis: None,
             stderr_size: None,
             cause: None,
+            overrun: None,
         }
     }
 

@@ -34,6 +34,10 @@ pub struct Problem {
     pub spec: Option<Source>,
     pub test_plan: Vec<TestSet>,
     pub group_bounds: Vec<GroupBounds>,
+    /// Every one of a workspace's `[[groups]]`, with bounds or not. Its validator is told them.
+    pub declared_groups: Vec<GroupBounds>,
+    /// It has no scores, and states that judging ends at the first failure: `on_reject: break`.
+    pub stops_at_failure: bool,
     /// The root of the groups, if the problem has scores.
     pub scoring: Option<Group>,
     /// Set if a valid output is AC, with a score that has no bound.

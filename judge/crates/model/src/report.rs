@@ -27,7 +27,7 @@ pub struct Summary {
     pub total: usize,
     pub passed: usize,
     pub failed: usize,
-    /// Cases that `--fail-fast` or an interrupt kept from running.
+    /// Cases that `--fail-fast` or an interrupt kept from running, or that `verify` did not need.
     pub skipped: usize,
     pub verdicts: BTreeMap<Verdict, usize>,
     pub interrupted: bool,
@@ -68,7 +68,7 @@ impl Report {
         })
     }
 
-    /// The one place that says 0 of a run, and only if every planned case has a result.
+    /// The one place that says 0 of a run, and only if every needed case has a result.
     pub fn status(&self) -> Status {
         let verified = self.verifications.iter().map(Verification::status).max();
         let has = |verdict| self.results.iter().any(|result| result.verdict == verdict);
@@ -84,7 +84,8 @@ impl Report {
             None if self.by_subject().any(falls_short) => Status::Failed,
             None => Status::Passed,
         };
-        let is_whole = self.by_subject().all(|(subject, results)| results.len() == subject.cases);
+        let spared = |subject: &Subject| verified.map_or(0, |_| subject.not_run.len());
+        let is_whole = self.by_subject().all(|(it, own)| own.len() + spared(it) == it.cases);
         let is_empty = self.results.is_empty() && verified.is_none() && self.shard.is_none();
         if status == Status::Passed && (!is_whole || is_empty) { Status::Trouble } else { status }
     }

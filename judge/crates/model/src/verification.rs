@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::units::millis;
-use super::{Rule, Status, Time, Timing};
+use super::{Rule, Status, Time, Timing, Verdicts};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,6 +20,9 @@ pub struct Verification {
     /// Findings that do not depend on which cases were chosen.
     pub remarks: Vec<Finding>,
     pub inspections: Vec<Inspection>,
+    /// `--changed` took the inspections, and what came of testing the tools, from an earlier run.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub reused: bool,
     pub overtime: Vec<Overtime>,
     pub conclusion: Conclusion,
 }
@@ -51,7 +54,7 @@ pub enum Reaction {
     Failed(String),
 }
 
-/// A case that was over the time limit, run again under a longer one.
+/// A case that was over the time limit, and was let run on to a longer one.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Overtime {
     pub solution: String,
@@ -66,6 +69,10 @@ pub struct Overtime {
 #[serde(default)]
 pub struct Conclusion {
     pub standings: BTreeMap<String, Standing>,
+    /// For a solution that was stopped early, the verdicts that it must not get, and may yet get on
+    /// the cases that were not run.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub unchecked: BTreeMap<String, Verdicts>,
     pub time_range: TimeRange,
     /// The gravest first.
     pub findings: Vec<Finding>,

@@ -35,7 +35,7 @@ pub fn render<'a>(report: &'a Report) -> String {
     problems.iter().for_each(|rows| write_problem(&mut page, rows));
     for idle in report.verifications.iter().filter(|it| it.rules.is_empty()) {
         _ = writeln!(page, "<h2>{}</h2>", markup::line(&idle.problem));
-        verification::write(&mut page, idle);
+        verification::write(&mut page, idle, &[]);
     }
     page + "</body>\n</html>\n"
 }
@@ -81,7 +81,7 @@ fn write_problem(page: &mut String, rows: &[SolutionRow]) {
     let (name, time) = (markup::line(&subject.problem), Time(subject.time_limit));
     let limits = format!("{time}, {}", subject.memory_limit);
     _ = writeln!(page, "<section id=\"p{number}\">\n<h2>{name} <small>{limits}</small></h2>");
-    verification.inspect(|it| verification::write(page, it));
+    verification.inspect(|it| verification::write(page, it, rows));
     table::write(page, rows);
     scores::write(page, rows);
     plot::write(page, rows);

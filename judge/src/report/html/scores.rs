@@ -22,7 +22,9 @@ pub fn write(page: &mut String, rows: &[SolutionRow]) {
     for (row, groups) in &scored {
         _ = write!(page, "<tr><th>{}</th>", markup::line(&row.subject.solution));
         for group in groups {
-            let (class, title) = (colour(group.in_full), markup::line(&group.remark()));
+            let is_moot = group.score.points.is_none() || group.is_worthless() && !group.in_full;
+            let class = if is_moot { "moot".to_owned() } else { colour(group.in_full).to_string() };
+            let title = markup::line(&group.remark());
             _ = write!(page, r#"<td class="{class}" title="{title}">{}</td>"#, group.score);
         }
         *page += "</tr>\n";

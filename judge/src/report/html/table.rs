@@ -58,11 +58,25 @@ fn write_key(page: &mut String, rows: &[SolutionRow]) {
     for verdict in results.map(|result| result.verdict).collect::<BTreeSet<_>>() {
         _ = write!(page, r#"<a class="{verdict}"></a> {verdict} "#);
     }
+    if rows.iter().any(|row| !row.subject.not_run.is_empty()) {
+        *page += r#"<a class="moot"></a> not run "#;
+    }
     *page += "· point at a case for its name, time and message</p>\n";
 }
 
 /// Every case that some solution ran: in the report's order, if one of them ran all.
 fn columns<'a>(rows: &[SolutionRow<'a>]) -> Vec<&'a str> {
+    if let Some(verification) = rows[0].verification {
+        let ran = rows.iter().flat_map(|row| row.results).map(|result| &result.case);
+        let chosen: HashSet<_> =
+            ran.chain(rows.iter().flat_map(|it| &it.subject.not_run)).collect();
+        return verification
+            .cases
+            .iter()
+            .filter(|it| chosen.contains(it))
+            .map(|it| &**it)
+            .collect();
+    }
     let names = |row: &SolutionRow<'a>| row.results.iter().map(|result| result.case.as_str());
     let all: HashSet<&str> = rows.iter().flat_map(names).collect();
     if let Some(whole) = rows.iter().find(|row| row.results.len() == all.len()) {
@@ -84,7 +98,7 @@ fn write_row(page: &mut String, row: &SolutionRow, groups: &[&[&str]], dense: bo
         "<tr><th>{}{}</th><td>{passed}/{}{reused}</td><td>{}</td><td>{}</td>",
         verification::mark(row),
         markup::line(&row.subject.solution),
-        row.subject.cases,
+        row.subject.cases.saturating_sub(row.subject.not_run.len()),
         slowest.map(|time| Time(time).to_string()).unwrap_or_default(),
         memory.map(|memory| memory.to_string()).unwrap_or_default(),
     );
@@ -92,9 +106,15 @@ fn write_row(page: &mut String, row: &SolutionRow, groups: &[&[&str]], dense: bo
         evidence::shown(row).map(|(anchor, result)| (result.case.as_str(), anchor)).collect();
     let results: HashMap<&str, &CaseResult> =
         row.results.iter().map(|result| (result.case.as_str(), result)).collect();
+    let spared: HashSet<&str> = row.subject.not_run.iter().map(String::as_str).collect();
     for group in groups {
         *page += if dense { r#"<td class="strip">"# } else { r#"<td class="case">"# };
         for case in *group {
+            if spared.contains(case) {
+                let (case, text) = (markup::line(case), if dense { "" } else { "–" });
+                _ = write!(page, r#"<a class="moot" title="{case}: not run">{text}</a>"#);
+                continue;
+            }
             let Some(result) = results.get(case) else {
                 *page += "<a></a>";
                 continue;
@@ -114,6 +134,9 @@ pub fn tooltip(result: &CaseResult) -> String {
     if !result.wall.is_zero() {
         let reused = if result.reused { ", reused" } else { "" };
         _ = write!(text, " ({}, {}{reused})", Time(result.cpu), result.memory);
+    }
+    if let Some(twin) = &result.same_as {
+        _ = write!(text, ", run as {twin}");
     }
     markup::line(&text)
 }

@@ -1,6 +1,7 @@
 //! The report of `verify` for people: for each problem its submissions, a table of them against
 //! the cases, the range of time limits and the findings. It keeps to 80 columns.
 
+pub mod savings;
 mod table;
 
 use std::fmt::Write as _;
@@ -26,6 +27,10 @@ pub fn describe(report: &Report) -> String {
 fn problem(report: &Report, verification: &Verification) -> String {
     let entries = report.entries(&verification.problem);
     let mut about = count(verification.cases.len(), "case");
+    let chosen = entries.first().map_or(verification.inspections.len(), |(it, _)| it.cases);
+    if (1..verification.cases.len()).contains(&chosen) {
+        about = format!("{chosen} of {about}");
+    }
     if let Some((subject, _)) = entries.first() {
         let derived = if verification.timing.derived { " (derived)" } else { "" };
         _ = write!(about, ", {}{derived}, {}", Time(subject.time_limit), subject.memory_limit);
@@ -35,7 +40,10 @@ fn problem(report: &Report, verification: &Verification) -> String {
             + &roster(verification, &entries),
         table::verdicts(verification, &entries),
         table::scores(&entries),
-        facts(verification).iter().map(|(label, text)| paragraph(DIM, label, text)).collect(),
+        facts(verification, &entries)
+            .iter()
+            .map(|(label, text)| paragraph(DIM, label, text))
+            .collect(),
         findings(verification, &entries),
     ];
     blocks.iter().filter(|block| !block.is_empty()).map(|block| format!("{block}\n")).collect()
@@ -48,12 +56,15 @@ fn roster(verification: &Verification, entries: &[SubjectResults]) -> String {
     let mut text = String::new();
     for (index, ((subject, results), name)) in entries.iter().zip(names).enumerate() {
         let mark = match verification.standing(&subject.solution) {
+            Standing::Met if verification.conclusion.unchecked.contains_key(&subject.solution) => {
+                paint(GREEN, "ok* ")
+            }
             Standing::Met => paint(GREEN, "ok  "),
             Standing::Undecided => paint(YELLOW, "?   "),
             Standing::Broken => paint(RED.bold(), "FAIL"),
         };
         let passed = results.iter().filter(|result| result.passed()).count();
-        let passed = format!("{passed}/{}", subject.cases);
+        let passed = format!("{passed}/{}", subject.cases.saturating_sub(subject.not_run.len()));
         let worst = results.iter().find(|result| !result.is_valid());
         let worst = worst.or(results.iter().find(|result| !result.passed())).or(results.first());
         let (style, verdict) = worst.map_or((DIM, String::new()), label);
@@ -67,11 +78,25 @@ fn roster(verification: &Verification, entries: &[SubjectResults]) -> String {
 }
 
 /// What was established, each as a label and plain text. Faults are among the findings.
-pub fn facts(verification: &Verification) -> Vec<(&'static str, String)> {
-    let (mut facts, all) = (Vec::new(), || verification.inspections.iter());
+pub fn facts(
+    verification: &Verification,
+    entries: &[SubjectResults],
+) -> Vec<(&'static str, String)> {
+    let mut facts =
+        Vec::from_iter(savings::describe(verification, entries).map(|it| ("not run", it)));
+    let all = || verification.inspections.iter();
     if all().any(|it| it.input.is_some()) {
         let valid = all().filter(|it| it.input == Some(Reaction::Accepted)).count();
-        facts.push(("inputs", format!("{valid} of {} are valid", verification.cases.len())));
+        let (checked, others) =
+            (all().count(), verification.cases.len().saturating_sub(all().count()));
+        let text = match others {
+            0 => format!("{valid} of {checked} are valid"),
+            _ => format!(
+                "{valid} of {checked} chosen are valid; {} not checked",
+                count(others, "other case")
+            ),
+        };
+        facts.push(("inputs", text));
     }
     let reactions = || all().flat_map(|it| [&it.empty, &it.garbage]).flatten();
     if reactions().count() > 0 && reactions().all(|it| matches!(it, Reaction::Rejected(_))) {
@@ -152,6 +177,15 @@ pub fn summary(report: &Report) -> String {
     let standings = || verifications().flat_map(|it| it.conclusion.standings.values());
     let met = standings().filter(|standing| **standing == Standing::Met).count();
     let mut parts = vec![format!("{met} of {} as filed", count(standings().count(), "submission"))];
+    let in_part = |it: &Verification| {
+        it.conclusion.unchecked.keys().filter(|name| it.standing(name) == Standing::Met).count()
+    };
+    let stopped: usize = verifications().map(in_part).sum();
+    if stopped > 0 {
+        _ = write!(parts[0], " ({stopped} as far as run)");
+    }
+    let undecided = standings().filter(|standing| **standing == Standing::Undecided).count();
+    parts.extend((undecided > 0).then(|| format!("{undecided} undecided")));
     let nouns = [
         (Severity::Trouble, "error"),
         (Severity::Failure, "failure"),

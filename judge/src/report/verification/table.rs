@@ -22,14 +22,18 @@ type Cell = (Style, String);
 type Row = (String, Vec<Cell>);
 
 pub fn verdicts(verification: &Verification, entries: &[SubjectResults]) -> String {
-    let columns: Vec<HashMap<&String, &CaseResult>> = (entries.iter())
-        .map(|(_, results)| results.iter().map(|result| (&result.case, result)).collect())
+    let columns: Vec<HashMap<&String, Option<&CaseResult>>> = (entries.iter())
+        .map(|(subject, results)| {
+            let spared = subject.not_run.iter().map(|case| (case, None));
+            results.iter().map(|result| (&result.case, Some(result))).chain(spared).collect()
+        })
         .collect();
     let ran = |case: &&String| columns.iter().any(|column| column.contains_key(case));
     let cases: Vec<&String> = verification.cases.iter().filter(ran).collect();
-    let cell = |result: Option<&&CaseResult>| match result {
-        Some(result) if result.passed() => (DIM, ".".to_owned()),
-        Some(result) => label(result),
+    let cell = |result: Option<&Option<&CaseResult>>| match result {
+        Some(Some(result)) if result.passed() => (DIM, ".".to_owned()),
+        Some(Some(result)) => label(result),
+        Some(None) => (DIM, "-".to_owned()),
         None => (DIM, String::new()),
     };
     grid("case", entries.len(), 3, |part| {

@@ -85,7 +85,6 @@ fn a_checker_that_accepts_empty_output_or_garbage_fails() {
 fn empty_output_is_not_offered_where_it_is_the_answer() {
     let contest = problem();
     tool(&contest, "checker", "cmp -s \"$2\" \"$3\"");
-    tool(&contest, "validator", "exit 0");
     contest.case("testdata/p/nothing", "", "");
     assert_eq!(findings(contest.judge(&["verify"]).exits(0)), [""; 0]);
 }
@@ -109,4 +108,29 @@ fn the_message_of_a_checker_that_does_not_build_is_shown_once() {
     let outcome = contest.run(&["verify"]);
     outcome.exits(2).says("wrong_answer/a was not run");
     assert_eq!(outcome.stdout.matches("no-such-luck").count(), 1, "{}", outcome.stdout);
+}
+
+#[test]
+fn a_validator_that_takes_junk_stray_spaces_or_leading_zeros_gets_a_warning() {
+    let contest = problem();
+    let taken = |validator: &str| {
+        tool(&contest, "validator", validator);
+        findings(contest.judge(&["verify"]).exits(0)).concat()
+    };
+    let says = |what: &str| format!("warning: the validator problems/p/validator accepts {what}");
+    let shape = |pattern: &str| format!("tr '\\n' / | grep -Eqx '{pattern}'");
+    assert_eq!(taken(&shape("[0-9]/")), "");
+    assert_eq!(taken(&shape("[0-9]+/")), says("a leading zero"));
+    assert_eq!(taken(&shape("[0-9] ?/")), says("a stray space at the end of a line"));
+    assert_eq!(taken(&shape("[0-9]/.*")), says("junk after the last line"));
+    assert!(taken("exit 0").starts_with(&says("junk in place of the input; junk after")));
+    // On one case alone, it may be valid.
+    assert_eq!(taken(&shape("([0-9]|01)/")), "");
+}
+
+#[test]
+fn under_case_the_counts_are_of_what_was_checked() {
+    let outcome = problem().run(&["verify", "--case", "2"]);
+    outcome.exits(0).says("p  1 of 3 cases").says("0 of 1 submission as filed, 1 undecided");
+    outcome.says("1 of 1 chosen are valid; 2 other cases not checked");
 }

@@ -14,9 +14,10 @@ fn a_problem_passes_when_each_submission_gets_the_verdict_of_its_folder() {
     file(&contest, "run_time_error/a", CRASH);
     file(&contest, "rejected/a", WRONG);
     file(&contest, "brute_force/a", CRASH);
-    let outcome = contest.judge(&["verify"]);
+    let outcome = contest.judge(&["verify", "--all"]);
     outcome.exits(0).gives("AC AC AC RE RE RE AC WA WA RE RE RE AC WA WA");
     assert_eq!(findings(&outcome), [""; 0]);
+    assert_eq!(findings(contest.judge(&["verify"]).exits(0)), [""; 0]);
 }
 
 #[test]
@@ -27,7 +28,7 @@ fn each_submission_that_does_not_is_named() {
     file(&contest, "time_limit_exceeded/right", RIGHT);
     file(&contest, "wrong_answer/crash", "read -r n; echo 0; [ $n != 3 ]");
     file(&contest, "wrong_answer/right", RIGHT);
-    let mut found = findings(contest.judge(&["verify"]).exits(1));
+    let mut found = findings(contest.judge(&["verify", "--all"]).exits(1));
     found.retain(|finding| finding.starts_with("failure"));
     let expected = [
         "accepted/wrong gets WA on 2 and 3, but may get only AC",

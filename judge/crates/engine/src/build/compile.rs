@@ -18,7 +18,7 @@ use super::inputs::with_included;
 use super::languages::{Row, Values, visible_files};
 use super::scripts::{as_it_is, has_scripts, script};
 use super::sources::{SourceFiles, list};
-use super::{bytecode, flags, gnu, java, remedies, rules, warnings};
+use super::{bytecode, flags, gnu, java, python, remedies, rules, warnings};
 use crate::pool::Pool;
 
 /// Among a program's flags, in any language: the online judge does not set `ONLINE_JUDGE`.
@@ -107,9 +107,9 @@ impl Compilation<'_> {
         // A shared library is read again when the program starts.
         inputs.extend(flags::inputs(&named));
         if row.is_interpreted() {
-            // Only running it would tell which modules and data it loads.
             inputs.extend(self.builder.inputs_of(&Source::Files(self.program.clone())));
-            inputs.push(Input::Unknown);
+            // As a rule, only running it would tell which modules and data it loads.
+            inputs.extend(python::shadows(row, &files.files).unwrap_or(vec![Input::Unknown]));
         }
         if self.has_stale_bytecode(row, &executable, &inputs)? {
             arguments.splice(..0, unused_bytecode);
@@ -155,10 +155,7 @@ impl Compilation<'_> {
     }
 
     fn has_stale_bytecode(&self, row: &Row, python: &Path, inputs: &[Input]) -> Result<bool> {
-        // Python 2 keeps no such folder, and a row may start Python through another program.
-        let is_python = ["python", "pypy"].contains(&row.name.as_str())
-            && row.run[0].rsplit('/').next().is_some_and(|name| name.starts_with("py"));
-        let kept = if is_python { bytecode::near(inputs) } else { Vec::new() };
+        let kept = if row.starts_python() { bytecode::near(inputs) } else { Vec::new() };
         if kept.is_empty() {
             return Ok(false);
         }

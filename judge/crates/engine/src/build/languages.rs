@@ -199,6 +199,12 @@ impl Row {
         first.map(String::as_str).filter(|word| !word.contains('{'))
     }
 
+    pub fn starts_python(&self) -> bool {
+        // Python 2 is another matter, and a row may start Python through another program.
+        ["python", "pypy"].contains(&self.name.as_str())
+            && self.run[0].rsplit('/').next().is_some_and(|name| name.starts_with("py"))
+    }
+
     pub fn is_c(&self) -> bool {
         self.name == "c" || self.name == "cpp"
     }

@@ -1,5 +1,6 @@
 //! Turns a [`Source`](judge_model::Source) into a runnable program, and never hands out a stale one.
 
+mod awaited;
 mod batch;
 mod builder;
 mod bytecode;
@@ -13,6 +14,7 @@ mod installed;
 mod java;
 mod languages;
 mod packages;
+mod python;
 mod remedies;
 mod rules;
 mod scripts;
@@ -20,6 +22,7 @@ mod sources;
 mod survey;
 mod warnings;
 
+pub use awaited::Awaited;
 pub use builder::{BuildSpec, Builder, Built, Profile};
 pub use header::serve_if_precompiler;
 pub use java::public_class;

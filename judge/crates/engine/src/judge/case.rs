@@ -442,6 +442,7 @@ impl Pass<'_> {
             seen.ruling.as_ref(),
             seen.rejected_first,
         );
+        let verdict = if self.setup.was_spared(run) { Verdict::TimeLimit } else { verdict };
         let score = match &seen.ruling {
             Some(Ruling::Scored(given, _)) => Some(given.clone()),
             _ => None,
@@ -461,6 +462,7 @@ impl Pass<'_> {
             wall: run.wall,
             memory: run.memory,
             stderr_size: Some(run.stderr.size),
+            overrun: self.setup.overrun(run).filter(|_| verdict == Verdict::TimeLimit),
             reason,
             score,
             ..CaseResult::new(&self.case.name, verdict, message)

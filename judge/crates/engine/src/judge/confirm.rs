@@ -11,6 +11,9 @@ use super::case::{Worker, trouble};
 use super::reasons;
 use super::setup::Setup;
 
+/// A TLE within so many times the limit may well be the machine's fault.
+pub const NARROW: f64 = 1.2;
+
 impl Worker<'_> {
     /// Takes a slot and judges a case. A doubtful TLE stands only if it happens again with nothing
     /// else running. `slow` is set once this solution has had a TLE that stood.
@@ -25,8 +28,11 @@ impl Worker<'_> {
         // A cold start, or a neighbour on the same core, can slow a run a long way. One TLE that
         // recurs settles the solution's verdict, so its clear ones after that need not wait.
         let limit = setup.limits.time;
-        let narrow = result.cpu > limit && result.cpu < limit.mul_f64(1.2);
-        let doubtful = || narrow || !slow.load(SeqCst);
+        let narrow = result.cpu > limit && result.cpu < limit.mul_f64(NARROW);
+        // Nor need one that was expected, and that twice the time did not cure.
+        let is_plain = setup.patience.is_some_and(|it| it.expects_tle)
+            && result.overrun.is_some_and(|it| it.stopped);
+        let doubtful = || !is_plain && (narrow || !slow.load(SeqCst));
         let alone = doubtful().then(|| pool.slots().take(pool.size()));
         if alone.is_some() && doubtful() {
             let _paused = pool.pause_background(&self.launcher.cancel);

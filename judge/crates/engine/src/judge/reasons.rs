@@ -129,6 +129,11 @@ pub fn describe(Panic { message, file, line, column }: &Panic) -> String {
     format!("{message} at {}:{line}:{column}", text::shown(file.as_ref()))
 }
 
+/// Whether the run kept well within a time limit.
+pub fn is_clear_of(limit: Duration, result: &CaseResult) -> bool {
+    Limits::time_needed(result.cpu, result.wall) < limit.mul_f64(NEAR)
+}
+
 pub fn near_limits(result: &CaseResult, limits: &Limits) -> Vec<String> {
     let time = result.cpu.as_secs_f64() / limits.time.as_secs_f64();
     let memory = result.memory.0 as f64 / limits.memory.0 as f64;

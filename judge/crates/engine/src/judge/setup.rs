@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use judge_model::{Bytes, Case, Error, Limits, Problem, Program, Sanitizers, Source};
-use judge_process::{Budget, BuildFailure, Execution};
+use judge_model::{Bytes, Case, Error, Limits, Overrun, Problem, Program, Sanitizers, Source};
+use judge_process::{Budget, BuildFailure, Ending, Execution, Limit, Run};
 
 use crate::build::{BuildSpec, Built, Profile};
 use crate::checker::has_code;
@@ -22,6 +22,8 @@ const ASAN_OPTIONS: &str = "detect_leaks=0:alloc_dealloc_mismatch=0:handle_abort
 pub struct Setup<'a> {
     pub problem: &'a Problem,
     pub limits: Limits,
+    /// Lets a run go on past the time limit, to show how far past it goes.
+    pub patience: Option<Patience>,
     pub tool_limits: Limits,
     pub solver: Solver,
     pub checkers: Vec<Program>,
@@ -38,6 +40,13 @@ pub struct Setup<'a> {
     /// Keep as much of a dialogue as was recorded, also of a pass.
     pub show_dialogue: bool,
     pub verbose: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Patience {
+    pub time: Duration,
+    /// The solution is filed as one that may be too slow.
+    pub expects_tle: bool,
 }
 
 /// Where the output comes from.
@@ -87,13 +96,34 @@ impl<'a> Setup<'a> {
 
     /// A run of `solution` on `case`, but for its input and output.
     pub fn execution(&self, solution: &Program, case: &Case, output_limit: Bytes) -> Execution {
-        let execution = Execution::new(solution, Budget::solution(&self.limits, output_limit));
+        let execution = Execution::new(solution, self.budget(output_limit));
         let args = &self.problem.settings_of(case).solution_args;
         let execution = execution.args(args).with_files(case.files.as_ref());
         if solution.sanitizers != Sanitizers::On {
             return execution;
         }
         execution.env("ASAN_OPTIONS", ASAN_OPTIONS).env("UBSAN_OPTIONS", "print_stacktrace=1")
+    }
+
+    fn budget(&self, output_limit: Bytes) -> Budget {
+        let usual = Budget::solution(&self.limits, output_limit);
+        let Some(Patience { time, .. }) = self.patience else { return usual };
+        Budget { cpu: time.max(usual.cpu), wall: Limits { time, ..self.limits }.wall(), ..usual }
+    }
+
+    /// Whether only patience kept the run from being stopped. What it did after that is no matter.
+    pub fn was_spared(&self, run: &Run) -> bool {
+        let Budget { cpu, wall, .. } = Budget::solution(&self.limits, Bytes(0));
+        self.patience.is_some() && (run.cpu > cpu || run.wall - run.excused > wall)
+    }
+
+    /// How far a run that was too slow went, if it was let.
+    pub fn overrun(&self, run: &Run) -> Option<Overrun> {
+        let longer = self.patience?.time;
+        let stopped =
+            matches!(run.ending, Ending::Killed(Limit::Cpu | Limit::Wall | Limit::Dialogue));
+        let needed = Limits::time_needed(run.cpu, run.wall - run.excused);
+        Some(Overrun { time: if stopped { longer } else { needed }, stopped })
     }
 
     /// What to tell the user once, if `--debug` had to do without its sanitizers.
@@ -121,6 +151,7 @@ impl<'a> Setup<'a> {
         Ok(Self {
             problem,
             limits: solver.limits(job.limits),
+            patience: None,
             tool_limits: judging.tool_limits,
             solver,
             checkers: judging

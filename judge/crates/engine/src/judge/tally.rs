@@ -16,6 +16,8 @@ pub enum News {
     Built(usize, Result<(), Unbuilt>),
     /// With the case's index, and the key under which the result can be reused.
     Judged(usize, usize, Box<CaseResult>, Option<String>),
+    /// The case with this index is not needed.
+    Skipped(usize, usize),
 }
 
 pub type Keyed = (CaseResult, Option<String>);
@@ -84,6 +86,11 @@ impl<'a> Tally<'a> {
         match news {
             _ if self.closed => {}
             News::Judged(index, at, result, key) => self.record(index, at, *result, key),
+            News::Skipped(index, at) => {
+                let (job, left) = &mut self.jobs[index];
+                self.subjects[index].not_run.push(job.cases[at].name.clone());
+                *left -= 1;
+            }
             News::Built(index, Ok(())) => {
                 (self.context.listener)(Event::built(&self.subjects[index]))
             }

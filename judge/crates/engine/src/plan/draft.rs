@@ -68,9 +68,8 @@ impl Draft {
     }
 
     pub fn finish(mut self, context: Context) -> Result<Plan> {
-        for job in self.0.jobs.iter_mut().filter(|job| !job.solutions.is_empty()) {
-            job.limits.time = time_limit::derive(job, context)?;
-        }
+        let jobs = self.0.jobs.iter_mut().filter(|job| !job.solutions.is_empty());
+        time_limit::set(jobs.collect(), self.0.options, context)?;
         Ok(self.0)
     }
 }

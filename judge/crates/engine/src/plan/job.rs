@@ -1,9 +1,10 @@
 //! What is to run, with files, arguments, limits and comparison final.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use judge_model::{Case, Limits, Problem, Rule, Shard, Solution, Subject};
+use judge_model::{Case, CaseResult, Limits, Problem, Rule, Shard, Solution, Subject};
 
 use crate::build::Profile;
 
@@ -37,6 +38,8 @@ pub struct PlannedSolution {
     pub rerun: Option<String>,
     /// The folder to keep its outputs in.
     pub outputs: Option<PathBuf>,
+    /// By case, the results that came of deriving the time limit, and that hold under it.
+    pub known: HashMap<String, CaseResult>,
 }
 
 #[derive(Debug, Clone, Copy, Hash)]
@@ -51,9 +54,23 @@ pub struct Options {
     pub in_turns: bool,
     /// Keep the whole input, output and diff of a failure.
     pub verbose: bool,
+    pub extent: Extent,
 }
 
-/// Which earlier passes are taken, if nothing has changed for them.
+/// Which of a job's cases each solution runs on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Extent {
+    /// All, in any order.
+    Every,
+    /// One of those that have the same files.
+    Distinct,
+    /// For `verify`: as `Distinct`, and only until its rules and its score are decided.
+    Needed,
+    /// For `verify --all`.
+    Table,
+}
+
+/// Which earlier results are taken, if nothing has changed for them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Reuse {
     None,
@@ -74,13 +91,14 @@ impl Default for Options {
             reuse: Reuse::None,
             in_turns: false,
             verbose: false,
+            extent: Extent::Every,
         }
     }
 }
 
 impl From<Solution> for PlannedSolution {
     fn from(solution: Solution) -> Self {
-        Self { solution, rules: Vec::new(), rerun: None, outputs: None }
+        Self { solution, rules: Vec::new(), rerun: None, outputs: None, known: HashMap::new() }
     }
 }
 

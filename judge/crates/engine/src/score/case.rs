@@ -26,6 +26,11 @@ impl<'a> Worths<'a> {
         Self(root.map(|_| worths))
     }
 
+    pub fn of(&self, case: &str) -> (ScorePolicy, f64) {
+        let place = self.0.as_ref().and_then(|worths| worths.get(case).copied());
+        place.unwrap_or((ScorePolicy::Bounded, 0.0))
+    }
+
     /// Settles a result whose output the checker has accepted, with or without a score.
     pub fn settle(&self, mut result: CaseResult, problem: &Problem) -> Result<CaseResult> {
         if !result.passed() {
@@ -39,8 +44,7 @@ impl<'a> Worths<'a> {
             result.score = Some(CaseScore::Points(value.to_f64()));
         }
         let is_kattis = protocol == Protocol::Kattis;
-        let place = self.0.as_ref().and_then(|worths| worths.get(result.case.as_str()).copied());
-        let (policy, worth) = place.unwrap_or((ScorePolicy::Bounded, 0.0));
+        let (policy, worth) = self.of(&result.case);
         let refuse = |cause: String| Err(Error::new(format!("the checker {cause}")));
         let Some(given) = result.score.clone() else {
             return match policy {

@@ -35,6 +35,55 @@ pub fn ungraded(root: &Group, results: &[CaseResult]) -> HashMap<String, String>
     scorer.ungraded
 }
 
+/// What some results leave of the groups.
+#[derive(Default)]
+pub struct Prospect<'a> {
+    /// The cases on which a score still depends.
+    pub counting: HashSet<&'a str>,
+    /// The cases that follow a failure under `on_reject: break`.
+    pub cut_off: HashSet<&'a str>,
+}
+
+/// The scores in question are the root's, those of its parts that count, and those of `named`.
+pub fn prospect<'a>(root: &'a Group, results: &[CaseResult], named: &[&str]) -> Prospect<'a> {
+    let mut scorer = Scorer::new(root, results);
+    scorer.group(root);
+    let groups: HashMap<&str, &Group> = root.all().into_iter().map(|it| (&*it.name, it)).collect();
+    let mut prospect = Prospect::default();
+    let mut open = Vec::from_iter(named.iter().filter_map(|name| groups.get(name).copied()));
+    open.push(root);
+    let mut required: Vec<&String> = Vec::new();
+    while let Some(group) = open.pop() {
+        if scorer.decided.contains(&group.name) {
+            continue;
+        }
+        required.extend(&group.requires);
+        let counted = scorer.stops.get(&group.name).copied().unwrap_or(group.members.len());
+        for member in &group.members[..counted] {
+            match member {
+                Member::Case { name, .. } => _ = prospect.counting.insert(name),
+                Member::Group(inner) => open.push(inner),
+            }
+        }
+    }
+    let mut seen = HashSet::new();
+    while let Some(name) = required.pop() {
+        if let Some(group) = groups.get(name.as_str()).filter(|_| seen.insert(name)) {
+            prospect.counting.extend(cases_below(group));
+            required.extend(&group.requires);
+        }
+    }
+    for (name, &counted) in &scorer.stops {
+        for member in &groups[name.as_str()].members[counted..] {
+            match member {
+                Member::Case { name, .. } => _ = prospect.cut_off.insert(name),
+                Member::Group(inner) => prospect.cut_off.extend(cases_below(inner)),
+            }
+        }
+    }
+    prospect
+}
+
 /// The cases that can add nothing to the score, as samples often cannot.
 pub fn unscored(root: &Group) -> HashSet<&str> {
     let groups = root.all();
@@ -74,6 +123,12 @@ struct Scorer<'a> {
     failed: HashSet<&'a str>,
     open: HashSet<&'a str>,
     ungraded: HashMap<String, String>,
+    /// A custom grader is told the worst verdict of a group, which takes all of its cases.
+    has_grader: bool,
+    /// The groups whose score is known.
+    decided: HashSet<String>,
+    /// For each group that has stopped at a failure, how many of its members count.
+    stops: HashMap<String, usize>,
 }
 
 /// What a member brings to its group.
@@ -101,7 +156,9 @@ impl<'a> Scorer<'a> {
         let results: HashMap<_, _> = conclusive.map(|it| (it.case.as_str(), it)).collect();
         let failed = tainted(root, |case| results.get(case).is_some_and(|it| !it.passed()));
         let open = tainted(root, |case| !results.contains_key(case));
-        Self { results, failed, open, ungraded: HashMap::new() }
+        let has_grader = root.all().iter().any(|group| group.grading.is_some());
+        let (ungraded, decided, stops) = Default::default();
+        Self { results, failed, open, ungraded, has_grader, decided, stops }
     }
 
     fn judged(&self, case: &str) -> Option<&CaseResult> {
@@ -149,7 +206,7 @@ impl<'a> Scorer<'a> {
             Score { name: group.name.clone(), ignored: group.ignored, ..Score::default() };
         let (mut parts, mut bests) = (Vec::new(), Vec::new());
         let mut stopped = false;
-        for member in &group.members {
+        for (index, member) in group.members.iter().enumerate() {
             let (part, best) = match member {
                 Member::Case { name, points } => {
                     let best = (group.score_policy != ScorePolicy::Required).then_some(*points);
@@ -169,13 +226,16 @@ impl<'a> Scorer<'a> {
             if !stopped {
                 parts.push(part);
                 stopped = group.stops_at_failure && part.is_some_and(|part| !part.accepted());
+                self.stops.extend(stopped.then(|| (group.name.clone(), index + 1)));
             }
         }
         let bests: Option<Vec<f64>> = bests.into_iter().collect();
         let bests = bests.filter(|_| group.grading.is_none());
         let best = group.best.or(bests.map(|bests| aggregate(group, &bests)));
 
-        let parts: Option<Vec<Contribution>> = parts.into_iter().collect();
+        let known = Vec::from_iter(parts.iter().flatten().copied());
+        let is_decided = known.len() == parts.len() || !self.has_grader && is_lost(group, &known);
+        let parts = is_decided.then_some(known);
         let mut whole = parts.and_then(|parts| match &group.grading {
             Some(grading) => self.graded(&group.name, grading, &parts),
             None => Some(combine(group, &parts)),
@@ -194,7 +254,29 @@ impl<'a> Scorer<'a> {
             cases.iter().filter(|name| self.judged(name).is_some_and(CaseResult::passed)).count();
         score.points = whole.map(|whole| rounded(whole.points));
         score.best = best.map(rounded);
+        self.decided.extend(whole.map(|_| group.name.clone()));
         (score, whole)
+    }
+}
+
+/// Whether the `known` parts leave the group 0 points, whatever the others turn out to be.
+fn is_lost(group: &Group, known: &[Contribution]) -> bool {
+    let is_never_negative = |group: &Group| {
+        group.score_policy != ScorePolicy::Required
+            && group.failed_score >= 0.0
+            && group.best.is_none_or(|best| best >= 0.0)
+            && group.cases().all(|(_, points)| points >= 0.0)
+    };
+    let mut failures = known.iter().filter(|part| !part.accepted());
+    match group.aggregation {
+        // An earlier member may yet stop it, or another be accepted.
+        _ if group.stops_at_failure || group.acceptance == Acceptance::Any => false,
+        Aggregation::PassFail => failures.next().is_some(),
+        Aggregation::Min => {
+            failures.any(|part| part.points == 0.0)
+                && group.all().into_iter().all(is_never_negative)
+        }
+        Aggregation::Sum | Aggregation::Average | Aggregation::Max => false,
     }
 }
 

@@ -7,7 +7,7 @@ mod objective;
 
 pub use case::Worths;
 pub use grader::Grader;
-pub use groups::{is_accepted, score, unscored};
+pub use groups::{Prospect, is_accepted, prospect, score, unscored};
 
 #[cfg(test)]
 mod tests;

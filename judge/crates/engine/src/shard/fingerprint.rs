@@ -4,12 +4,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use judge_load::Digest;
-use judge_model::{Fingerprint, Input, Inputs, Probe, Source};
+use judge_model::{Fingerprint, Input, Inputs, Source};
 
 use crate::build::Builder;
 use crate::context::Context;
-use crate::inputs::{of_case, of_settings, stored, value};
-use crate::plan::{Job, Plan};
+use crate::inputs::{of_case, of_probe, of_settings, stored, value};
+use crate::plan::{Extent, Job, Plan};
 
 /// Where one of these differs, the rest does too, and says less.
 const OUTLINE: [&str; 3] = ["the judge's version", "the command", "which problems are judged"];
@@ -23,6 +23,9 @@ pub fn fingerprint(Plan { jobs, options, .. }: &Plan, context: Context) -> Finge
     let values = [value(env!("CARGO_PKG_VERSION")), value(verifies), value(ids), value(flags)];
     let names = OUTLINE.into_iter().chain([FLAGS]).map(str::to_owned);
     let mut parts: Vec<(String, Inputs)> = names.zip(values.map(|it| vec![it])).collect();
+    if options.extent == Extent::Table {
+        parts.push(("--all".to_owned(), Inputs::new()));
+    }
     for job in jobs {
         let name = |(what, inputs)| (format!("the {what} of `{}`", job.problem.id), inputs);
         parts.extend(of_job(job, verifies, context.builder).into_iter().map(name));
@@ -76,16 +79,6 @@ fn of_job(job: &Job, verifies: bool, builder: &Builder) -> Vec<(&'static str, In
         ]);
     }
     parts
-}
-
-fn of_probe(probe: &Probe) -> Inputs {
-    let (case, output) = match probe {
-        Probe::InvalidInput(case) => (case, None),
-        Probe::InvalidOutput(case, output) | Probe::ValidOutput(case, output) => {
-            (case, Some(Input::File(output.clone())))
-        }
-    };
-    of_case(case).into_iter().chain(output).chain([value(std::mem::discriminant(probe))]).collect()
 }
 
 /// The words for something in which two runs differ.

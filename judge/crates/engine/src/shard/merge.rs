@@ -5,7 +5,7 @@ use std::path::Path;
 
 use judge_model::text::{self, escape, shown};
 use judge_model::{
-    CaseResult, Error, FileContext, Report, Result, Shard, Subject, Totals, Verification,
+    CaseResult, Error, FileContext, Place, Report, Result, Shard, Subject, Totals, Verification,
 };
 
 use super::fingerprint::difference;
@@ -62,11 +62,24 @@ fn is_intact(report: &Report, shard: &Shard) -> bool {
         placed += results.len();
         positions.is_some_and(|positions| positions.is_sorted_by(|a, b| a < b))
             && subject.cases == place.cases.len()
-            && (results.len() == subject.cases || may_skip)
+            && (is_accounted_for(subject, results, place, report) || may_skip)
     });
     fits && counted == report.summary
         && placed == report.results.len()
         && shard.places.len() == report.solutions.len()
+}
+
+/// Whether the cases without a result are just those that `verify` did not need.
+fn is_accounted_for(
+    subject: &Subject,
+    results: &[CaseResult],
+    place: &Place,
+    report: &Report,
+) -> bool {
+    let mut names = Vec::from_iter(results.iter().map(|it| &it.case).chain(&subject.not_run));
+    names.sort();
+    names.into_iter().eq(place.cases.keys())
+        && (subject.not_run.is_empty() || !report.verifications.is_empty())
 }
 
 pub fn merge(mut pieces: Vec<Piece>) -> Result<Report> {
@@ -115,6 +128,7 @@ fn join_verifications(pieces: Vec<Piece>, report: &Report) -> Result<Vec<Verific
                 whole.rules.extend(verification.rules);
                 whole.remarks.extend(verification.remarks);
                 whole.inspections.extend(verification.inspections);
+                whole.reused |= verification.reused;
                 whole.overtime.extend(verification.overtime);
             }
             None => _ = joined.insert(verification.problem.clone(), verification),

@@ -42,8 +42,7 @@ fn by_case(jobs: &[Job], part: Part) -> (Vec<Job>, Vec<Place>) {
     shares(&blocks, part).into_iter().map(cut).unzip()
 }
 
-/// For `verify`. A submission stays in one piece: which of its slow cases are timed again depends
-/// on the others.
+/// For `verify`. A submission stays in one piece: which of its cases are run depends on the others.
 fn by_solution(jobs: &[Job], part: Part) -> (Vec<Job>, Vec<Place>) {
     // The work on a problem is its inspection, numbered 0, and then each submission.
     let (mut blocks, mut line) = (Vec::new(), Vec::new());

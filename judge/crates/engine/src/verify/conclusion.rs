@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use judge_model::{Conclusion, Report, SubjectResults, Verification};
+use judge_model::{Conclusion, Report, Standing, SubjectResults, Verification};
 
 use super::{data, range, rules};
 
@@ -21,11 +21,15 @@ pub fn conclude(report: Report, mut verifications: Vec<Verification>) -> Report 
 fn conclusion(verification: &Verification, entries: &[SubjectResults]) -> Conclusion {
     let mut findings = verification.remarks.clone();
     findings.extend(data::findings(&verification.inspections, entries));
-    let mut standings = BTreeMap::new();
+    let (mut standings, mut unchecked) = (BTreeMap::new(), BTreeMap::new());
     for &entry in entries {
         let solution = &entry.0.solution;
         let (standing, own) = rules::hold(entry, verification.rules_of(solution), verification);
         standings.insert(solution.clone(), standing);
+        let open = rules::unchecked(entry.0, verification.rules_of(solution));
+        if standing != Standing::Broken && !open.is_empty() {
+            unchecked.insert(solution.clone(), open);
+        }
         findings.extend(own.into_iter().map(|finding| finding.about(solution)));
     }
     let time_range = range::range(verification, entries);
@@ -33,5 +37,5 @@ fn conclusion(verification: &Verification, entries: &[SubjectResults]) -> Conclu
         findings.extend(range::findings(&time_range, subject.time_limit, &verification.timing));
     }
     findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.topic));
-    Conclusion { standings, time_range, findings }
+    Conclusion { standings, unchecked, time_range, findings }
 }

@@ -6,6 +6,7 @@ use judge_model::{
 };
 
 use super::bounds::Coverage;
+use super::sloppy;
 use crate::context::Context;
 use crate::judge::Worker;
 use crate::plan::Job;
@@ -27,6 +28,9 @@ pub fn inspect(job: &Job, context: Context, verification: &mut Verification) -> 
     };
     let validated = tools.as_ref().map(|it| validate_all(it, &job.cases, context)).transpose()?;
     let Validated { reactions, unreached } = validated.unwrap_or_default();
+    if let Some(tools) = &tools {
+        verification.remarks.extend(sloppy::finding(tools, &job.cases, &reactions, context)?);
+    }
     let digests = context.each(&job.cases, |_, case| Ok(digest(problem, case)))?;
     let mut reactions = reactions.into_iter();
     let inspection = |(case, digest): (&Case, _)| Inspection {

@@ -6,12 +6,15 @@ mod conclusion;
 mod data;
 mod gather;
 mod inputs;
+mod inspection;
+mod needs;
 mod outputs;
 mod range;
 mod rules;
-mod timing;
+mod sloppy;
 
 pub use conclusion::conclude;
 pub use gather::run;
 pub use inputs::{Validated, validate_all};
-pub use rules::{covers, submissions, timing_role};
+pub use needs::Needs;
+pub use rules::{covers, permits, submissions, timing_role};

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use judge_model::{
-    Bound, CaseResult, Finding, Severity, SubjectResults, Time, TimeRange, Timing, TimingRole,
-    Topic, Verdict, Verification, millis,
+    Bound, CaseResult, Finding, Overrun, Overtime, Rule, Severity, SubjectResults, Time, TimeRange,
+    Timing, TimingRole, Topic, Verdict, Verification, millis,
 };
 
 use super::rules::{covers, timing_role};
@@ -30,6 +30,11 @@ pub fn range(verification: &Verification, entries: &[SubjectResults]) -> TimeRan
                 TimingRole::Lower => lowers.push(slowest),
                 // A case that did not run may be slower still.
                 TimingRole::Upper if complete || slowest.stopped => uppers.push(slowest),
+                TimingRole::Upper
+                    if slowest.time > subject.time_limit && subject.not_run.iter().any(&covers) =>
+                {
+                    uppers.push(Bound { stopped: true, ..slowest })
+                }
                 _ => {}
             }
         }
@@ -56,14 +61,39 @@ pub fn findings(range: &TimeRange, limit: Duration, timing: &Timing) -> Vec<Find
     {
         warn(lower, format!("the limit of {} should be {factor} times that", Time(limit)));
     }
-    let factor = timing.slow_factor.max(LEAST_ROOM);
+    let factor = slow_margin(timing);
     if let Some(upper) = &range.upper
-        && !upper.stopped
         && upper.time.as_secs_f64() < limit.as_secs_f64() * factor
     {
-        warn(upper, format!("it should take {factor} times the limit of {}", Time(limit)));
+        let open = if upper.stopped {
+            "\na case that was not run may show that; --all runs them"
+        } else {
+            ""
+        };
+        warn(upper, format!("it should take {factor} times the limit of {}{open}", Time(limit)));
     }
     findings
+}
+
+/// How many times the limit a solution should take that must be too slow.
+pub fn slow_margin(timing: &Timing) -> f64 {
+    timing.slow_factor.max(LEAST_ROOM)
+}
+
+/// The runs that were over the limit and bound it. Only a rule's slowest case matters, and none is
+/// slower than one that was stopped.
+pub fn overtime(rules: &[Rule], results: &[CaseResult]) -> Vec<Overtime> {
+    let bounding = rules.iter().filter(|rule| timing_role(rule) != TimingRole::Neither);
+    let (mut runs, mut open) = (Vec::new(), Vec::from_iter(bounding.map(covers)));
+    for CaseResult { solution, case, overrun, .. } in results {
+        if let &Some(Overrun { time, stopped }) = overrun
+            && open.iter().any(|covers| covers(case))
+        {
+            open.retain(|covers| !(stopped && covers(case)));
+            runs.push(Overtime { solution: solution.clone(), case: case.clone(), time, stopped });
+        }
+    }
+    runs
 }
 
 fn bound(result: &CaseResult, limit: Duration, verification: &Verification) -> Bound {

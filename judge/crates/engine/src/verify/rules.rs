@@ -25,11 +25,39 @@ pub fn covers(rule: &Rule) -> impl Fn(&String) -> bool {
     move |case| scope.as_ref().is_none_or(|scope| scope.contains(case))
 }
 
+/// Whether no rule forbids `verdict` on `case`.
+pub fn permits(rules: &[Rule], case: &String, verdict: Verdict) -> bool {
+    let is_in_scope = |rule: &Rule| rule.scope.as_ref().is_none_or(|it| it.cases.contains(case));
+    !rules.iter().any(|rule| forbids(rule, verdict) && is_in_scope(rule))
+}
+
+pub fn forbids(rule: &Rule, verdict: Verdict) -> bool {
+    !rule.permitted.is_empty() && !rule.permitted.contains(&verdict)
+}
+
+/// The verdicts of a run that would break the rule.
+pub fn forbidden(rule: &Rule) -> impl Iterator<Item = Verdict> {
+    use Verdict::*;
+    let all = [Accepted, WrongAnswer, TimeLimit, MemoryLimit, OutputLimit, RuntimeError];
+    all.into_iter().filter(|&verdict| forbids(rule, verdict))
+}
+
+/// What `result` is to `rule`. Where there are groups, a partial score is for its `score` to judge.
+pub fn verdict_under(rule: &Rule, result: &CaseResult, has_groups: bool) -> Verdict {
+    let scored = has_groups && result.is_valid() && rule.basis != RuleBasis::Points;
+    if scored { Verdict::Accepted } else { result.verdict }
+}
+
+/// The verdicts that would break a rule on a case that was not run.
+pub fn unchecked(subject: &Subject, rules: &[Rule]) -> Verdicts {
+    let open = rules.iter().filter(|rule| subject.not_run.iter().any(covers(rule)));
+    open.flat_map(forbidden).collect()
+}
+
 /// Never `Implied`.
 pub fn timing_role(rule: &Rule) -> TimingRole {
-    let may_be_slow = rule.permitted.is_empty() || rule.permitted.contains(&Verdict::TimeLimit);
     match rule.timing {
-        TimingRole::Implied if !may_be_slow => TimingRole::Lower,
+        TimingRole::Implied if forbids(rule, Verdict::TimeLimit) => TimingRole::Lower,
         TimingRole::Implied if rule.required.iter().eq(&[Verdict::TimeLimit]) => TimingRole::Upper,
         TimingRole::Implied => TimingRole::Neither,
         stated => stated,
@@ -66,12 +94,18 @@ pub fn hold(
         let all = rule.scope.as_ref().map_or(&verification.cases, |scope| &scope.cases);
         let seen: HashSet<&String> = results.iter().map(|result| &result.case).collect();
         let complete = all.iter().all(|case| seen.contains(case));
-        standing = standing.max(if complete { Standing::Met } else { Standing::Undecided });
+        let spared: HashSet<&String> = subject.not_run.iter().collect();
+        if !all.iter().all(|case| seen.contains(case) || spared.contains(case)) {
+            standing = standing.max(Standing::Undecided);
+        }
 
         let check = RuleCheck { subject, rule, results };
         // One forbidden verdict breaks a rule, but only the last case can show that one is missing.
-        let missing = || check.required().or_else(|| check.message()).filter(|_| complete);
-        let finding = check.forbidden().or_else(missing).or_else(|| check.score());
+        let missing = check.required().or_else(|| check.message());
+        if missing.is_some() && !complete {
+            standing = standing.max(Standing::Undecided);
+        }
+        let finding = check.forbidden().or(missing.filter(|_| complete)).or_else(|| check.score());
         if let Some(finding) = check.by_overall_verdict(finding, overall) {
             if finding.severity == Severity::Failure {
                 standing = Standing::Broken;
@@ -79,7 +113,30 @@ pub fn hold(
             findings.extend(Some(finding).filter(|finding| !findings.contains(finding)));
         }
     }
+    findings.extend(unpunished(entry, rules).filter(|_| standing != Standing::Broken));
     (standing, findings)
+}
+
+/// A warning if a solution that must fail somewhere loses no points by it.
+fn unpunished((subject, results): SubjectResults, rules: &[Rule]) -> Option<Finding> {
+    let (root, score) = subject.groups.as_ref().zip(subject.score.as_ref())?;
+    let must_fail =
+        |it: &Rule| !it.required.is_empty() && !it.required.contains(&Verdict::Accepted);
+    let states_score = |it: &Rule| it.score.is_some() && it.scope.is_none();
+    let is_full = score.points.is_some() && score.best > Some(0.0) && !root.is_partial(score);
+    if !is_full || !rules.iter().any(must_fail) || rules.iter().any(states_score) {
+        return None;
+    }
+    let failed = results.iter().filter(|it| it.is_conclusive() && !it.passed());
+    let cases = Vec::from_iter(failed.map(|result| result.case.clone()));
+    let message = format!(
+        "{} is wrong, but gets the full score, {score}\n\
+         it fails on {}, which costs it nothing; put such a case in a group that has points",
+        subject.solution,
+        named(&cases)
+    );
+    let found = !cases.is_empty();
+    found.then(|| Finding { cases, ..Finding::new(Severity::Warning, Topic::Submission, message) })
 }
 
 fn mismatch(message: String) -> Finding {
@@ -109,12 +166,8 @@ struct RuleCheck<'a> {
 }
 
 impl RuleCheck<'_> {
-    /// A partial score is for the rule's `score` to judge.
     fn verdict(&self, result: &CaseResult) -> Verdict {
-        let scored = self.subject.groups.is_some()
-            && result.is_valid()
-            && self.rule.basis != RuleBasis::Points;
-        if scored { Verdict::Accepted } else { result.verdict }
+        verdict_under(self.rule, result, self.subject.groups.is_some())
     }
 
     /// `finding`, as it stands once it is known whether the root group has `accepted` the solution.
@@ -146,8 +199,8 @@ impl RuleCheck<'_> {
 
     fn forbidden(&self) -> Option<Finding> {
         let permitted = &self.rule.permitted;
-        let forbids = |verdict| !permitted.is_empty() && !permitted.contains(&verdict);
-        let verdict = self.results.iter().map(|r| self.verdict(r)).find(|&v| forbids(v))?;
+        let verdict =
+            self.results.iter().map(|r| self.verdict(r)).find(|&v| forbids(self.rule, v))?;
         let results = self.results.iter().filter(|result| self.verdict(result) == verdict);
         let cases: Vec<String> = results.map(|result| result.case.clone()).collect();
         let (name, on, place) = (&self.subject.solution, named(&cases), self.place());

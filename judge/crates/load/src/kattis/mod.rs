@@ -81,6 +81,7 @@ pub fn load(
         .map(|case| data.configure(case, &names, warnings))
         .collect::<Result<_>>()?;
     problem.scoring = scoring::tree(&metadata, &data, &problem.cases)?;
+    problem.stops_at_failure = scoring::states_break(&metadata, &data)?;
     let groups = problem.scoring.iter().flat_map(|root| root.all());
     if groups.into_iter().any(|group| group.grading.is_some()) {
         problem.judging.grader = sources(&[grader(root)?])?.pop();

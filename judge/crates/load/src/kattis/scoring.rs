@@ -42,6 +42,17 @@ pub fn ignores_samples(metadata: &Metadata, data: &DataFolder) -> Result<bool> {
     Ok(!metadata.is("scoring") && (has("", "ignore_sample")? || has("sample", "always_accept")?))
 }
 
+/// Whether a pass-fail problem says that judging ends at the first failure. That is the default
+/// too, but the rules of the folders speak of every case.
+pub fn states_break(metadata: &Metadata, data: &DataFolder) -> Result<bool> {
+    let says = |node: Node, word: &str| node.words().map(|words| words == [word]);
+    let mut stated = says(data.inherited("secret", &["on_reject"]), "break")?;
+    for file in data.groups.values() {
+        stated &= !says(file.get("on_reject"), "continue")?;
+    }
+    Ok(stated && !metadata.is("scoring"))
+}
+
 /// The root of the groups, if the problem has scores.
 pub fn tree(metadata: &Metadata, data: &DataFolder, cases: &[Case]) -> Result<Option<Group>> {
     for (name, file) in &data.groups {
