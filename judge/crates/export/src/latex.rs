@@ -46,7 +46,7 @@ pub fn of_markdown(text: &str) -> String {
 }
 
 fn blocks(mut lines: &[&str]) -> String {
-    let (mut text, mut is_in_paragraph) = (String::new(), false);
+    let mut text = String::new();
     while let [line, rest @ ..] = lines {
         let until = |ends: &dyn Fn(&str) -> bool| {
             rest.iter().position(|it| ends(it)).map_or(lines.len(), |at| at + 1)
@@ -55,7 +55,7 @@ fn blocks(mut lines: &[&str]) -> String {
         let (block, length) = if let Some(mark) = fence(line) {
             let end = until(&|it| fence(it) == Some(mark));
             (verbatim(&lines[1..end]), (end + 1).min(lines.len()))
-        } else if is_indented(line) && !is_in_paragraph {
+        } else if is_indented(line) {
             let end = until(&|it| !is_indented(it));
             (verbatim(&Vec::from_iter(lines[..end].iter().map(|it| &it[4..]))), end)
         } else if let Some((level, title)) = heading(line) {
@@ -80,7 +80,7 @@ fn blocks(mut lines: &[&str]) -> String {
             (inline(&lines[..end].join("\n")) + "\n", end)
         };
         text += &block;
-        (lines, is_in_paragraph) = (&lines[length..], !line.trim().is_empty());
+        lines = &lines[length..];
     }
     text
 }

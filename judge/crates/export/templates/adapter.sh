@@ -12,6 +12,16 @@
 : "${protocol:?}" "${scale:?}" "${scores:?}"
 input=$1 answer=$2 feedback=${3%/} worth=whole most=0 points='' share=''
 shift 3
+# BAPCtools adds the default validator's flags, which testlib would take for the names of files.
+if [ "$protocol" != kattis ]; then
+    for word; do
+        shift
+        case $word in
+        case_sensitive | space_change_sensitive) ;;
+        *) set -- "$@" "$word" ;;
+        esac
+    done
+fi
 if [ "$scores" = groups ] && [ $# -ge 2 ]; then
     worth=$1 most=$2
     shift 2

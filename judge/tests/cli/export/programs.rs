@@ -36,6 +36,9 @@ fn a_testlib_checker_keeps_its_verdicts_and_its_failures() {
     }
     let rejected = super::attempt(&contest, "out", "echo ':; echo too odd >&2; exit 1'");
     rejected.says("the checker says: too odd");
+    // As BAPCtools calls it on the answers.
+    contest.write("out/data/secret/test_group.yaml", "output_validator_args: [case_sensitive]");
+    assert_eq!(same_verdicts(&contest, "out", SUM), "AC AC");
 }
 
 #[test]
