@@ -46,6 +46,15 @@ pub fn tiny(bench: &Bench, table: &mut Table) {
     table.ratio("10,000 tiny cases", many, ("1,000", few), Some(12.0));
 }
 
+pub fn sandbox(bench: &Bench, table: &mut Table) {
+    write_cases(bench, "few", 1000, 1);
+    let [floor, confined] = in_turns(
+        9,
+        [&mut || floor::cases(bench, "few", 1000), &mut || passing(bench, "few", "--sandbox")],
+    );
+    table.ratio("1,000 tiny cases, `--sandbox`", confined, ("floor", floor), Some(1.6));
+}
+
 pub fn large(bench: &Bench, table: &mut Table) {
     write_cases(bench, "large", 8, 2 * MILLION);
     let in_mode = |mode: usize| passing(bench, "large", &format!("--compare {}", MODES[mode]));

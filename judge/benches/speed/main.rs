@@ -18,8 +18,9 @@ use table::Table;
 
 type Row = fn(&Bench, &mut Table);
 
-const ROWS: [(&str, Row); 16] = [
+const ROWS: [(&str, Row); 17] = [
     ("tiny", judging::tiny),
+    ("sandbox", judging::sandbox),
     ("large", judging::large),
     ("line-ends", judging::line_ends),
     ("groups", judging::groups),

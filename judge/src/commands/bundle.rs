@@ -139,6 +139,10 @@ impl Builds for Building<'_> {
         self.0.builder.libraries(package, self.0.pool, self.0.cancel)
     }
 
+    fn access(&self, folder: &Path) -> judge_model::Access {
+        self.0.builder.cargo_access(folder)
+    }
+
     fn search_path(&self, language: &str) -> Vec<PathBuf> {
         self.0.builder.search_path(language)
     }

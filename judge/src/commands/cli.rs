@@ -24,6 +24,9 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     run: run::Command,
+    /// Confine every program that is built or run (Linux)
+    #[arg(long, global = true, overrides_with = "sandbox", help_heading = "Safety")]
+    sandbox: bool,
 }
 
 #[derive(Subcommand)]
@@ -71,6 +74,9 @@ enum Command {
 pub fn main() -> Status {
     let matches = groups::listed_by_job(Cli::command()).get_matches_from(arguments());
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    if cli.sandbox {
+        super::sandbox::turn_on();
+    }
     let outcome = match cli.command {
         None => run::main(&cli.run).map_err(|error| or_a_command(error, &cli.run)),
         Some(Command::Run(args)) => run::main(&args),

@@ -26,6 +26,12 @@ impl Editor {
         let line = workspace.config.editor.as_ref();
         let line = line.ok_or_else(|| refused("no editor is set".into()))?;
         let shown = escape(line);
+        if super::sandbox::is_given() {
+            return Err(Error::new(format!("the editor `{shown}` would run outside the sandbox"))
+                .help(
+                    "if judge.toml is your own, set `sandbox = true` there in place of --sandbox",
+                ));
+        }
         let words = shlex::split(line).filter(|words| !words.is_empty()).ok_or_else(|| {
             refused(format!("the editor `{shown}` is empty or has an unclosed quote"))
         })?;

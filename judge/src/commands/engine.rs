@@ -25,6 +25,9 @@ impl Engine {
     /// With the workspace's settings, or with the defaults outside one.
     pub fn new(workspace: Option<&Workspace>, workers: Option<NonZeroUsize>) -> Result<Self> {
         judge_process::stay_small();
+        if judge_process::is_confined() {
+            judge_process::sandbox_support()?;
+        }
         let languages = workspace.map(|it| it.config.languages.clone()).unwrap_or_default();
         let mut builder = Builder::new(workspace.map(|it| it.root.as_path()), &languages)?;
         if let Some(Workspace { root, config, .. }) = workspace {

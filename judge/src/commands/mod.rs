@@ -24,6 +24,7 @@ mod new;
 mod rank;
 mod rerun;
 mod run;
+mod sandbox;
 mod select;
 mod skeleton;
 mod slurm;

@@ -16,7 +16,8 @@ pub fn command(command: Option<&str>, problem: Option<&str>) -> String {
     // With a dash first, it would be a flag.
     let problem =
         problem.map(|it| quote(if it.starts_with('-') { format!("./{it}") } else { it.into() }));
-    [own_name()].into_iter().chain(command).chain(problem.as_deref()).collect::<Vec<_>>().join(" ")
+    let words = [own_name()].into_iter().chain(command).chain(problem.as_deref());
+    Vec::from_iter(words).join(" ") + super::sandbox::suffix()
 }
 
 /// The flags that have a value, each with a space before it.

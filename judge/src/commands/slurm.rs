@@ -63,6 +63,9 @@ impl Cluster<'_> {
         if arguments.first().is_some_and(|word| word == self.command) {
             arguments.remove(0);
         }
+        if judge_process::is_confined() {
+            arguments.insert(0, super::sandbox::FLAG.into());
+        }
         // A task may see all of a node's cores, although it was given one.
         if self.workers.is_none() {
             arguments.insert(0, "--jobs=1".into());

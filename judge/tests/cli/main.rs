@@ -34,6 +34,7 @@ mod released;
 mod remote;
 mod reports;
 mod round;
+mod sandbox;
 mod scaffold;
 mod scoring;
 mod shards;

@@ -37,7 +37,7 @@ fn is_running(pid: &str) -> bool {
 }
 
 /// The programs would end by themselves after 50 s, so a pass means that they were killed.
-fn assert_all_end(pids: &[String]) {
+pub fn assert_all_end(pids: &[String]) {
     let ended = (0..100).any(|_| {
         std::thread::sleep(Duration::from_millis(50));
         !pids.iter().any(|pid| is_running(pid))

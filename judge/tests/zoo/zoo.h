@@ -53,6 +53,11 @@ static inline char *touch(long mib) {
 
 /* Adds a process id to the file that the test watches. */
 static inline void announce(pid_t pid) {
+    /* The sandbox passes on no variable. */
+    if (!getenv("ZOO_PIDS")) {
+        fprintf(stderr, "pid %d\n", (int)pid);
+        return;
+    }
     FILE *file = fopen(getenv("ZOO_PIDS"), "a");
     fprintf(file, "%d\n", (int)pid);
     fclose(file);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use judge_model::{
-    Error, Inputs, Libraries, OnlineJudge, Program, Result, RustEdition, Source, Warnings,
+    Access, Error, Inputs, Libraries, OnlineJudge, Program, Result, RustEdition, Source, Warnings,
 };
 use judge_process::{BuildFailure, Scratch};
 
@@ -12,6 +12,9 @@ pub trait Builds: Sync {
     fn package_of(&self, source: &Source) -> Option<PathBuf>;
     fn libraries(&self, package: &Path) -> Result<Libraries, BuildFailure>;
     fn build(&self, source: &Source) -> Result<Program, BuildFailure>;
+
+    /// What cargo and rustc may read in the sandbox, for the package in `folder`.
+    fn access(&self, folder: &Path) -> Access;
 
     /// Where a program in `language` finds the user's headers or modules, besides its own folder.
     fn search_path(&self, language: &str) -> Vec<PathBuf>;

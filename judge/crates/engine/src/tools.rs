@@ -248,7 +248,7 @@ impl Tools<'_> {
                 let mut execution = execution.args(args.into_iter().flatten()).args(told);
                 if reaches.is_some() {
                     _ = fs::remove_file(&log);
-                    execution = execution.env("JUDGE_BOUNDS", &log);
+                    execution = execution.env("JUDGE_BOUNDS", &log).may_write(&log);
                 }
                 let run = launcher.run(&execution)?;
                 let complaint =

@@ -166,6 +166,10 @@ pub fn lock(path: &Path, cancel: &Cancel) -> Result<File> {
 /// The judge's folder of caches. Cargo builds for the judge there too, where nothing else can
 /// change a binary behind its back, and where an editor's build does not hold the lock.
 pub fn state_folder(root: Option<&Path>) -> PathBuf {
+    // Nothing passes between confined and other runs, and a stranger's workspace brings no cache.
+    if judge_process::is_confined() {
+        return judge_process::cache_folder().join("sandbox").join(Digest::of(root));
+    }
     let variable = |name| std::env::var_os(name).and_then(|path| std::path::absolute(path).ok());
     match (root, variable("CARGO_TARGET_DIR")) {
         (Some(root), None) => root.join("target/judge"),

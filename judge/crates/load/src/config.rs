@@ -29,6 +29,8 @@ pub struct Config {
     pub templates: BTreeMap<String, PathBuf>,
     /// The command that opens a new solution.
     pub editor: Option<String>,
+    /// Only `true` has an effect, so that a stranger's file cannot undo `--sandbox`.
+    pub sandbox: bool,
     pub include: Vec<PathBuf>,
     pub build_time_limit: Option<TimeLimit>,
     /// For checkers, validators and generators.

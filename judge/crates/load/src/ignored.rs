@@ -46,7 +46,7 @@ pub fn is_build_product(path: &Path) -> bool {
     has_extension(path, &["d", "jar", "exe"])
 }
 
-pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
 

@@ -9,7 +9,7 @@ use judge_model::text::shown;
 use judge_model::{Case, Error, FileContext, Problem, Result, Warnings};
 
 use crate::files::{file_name, files_in, folders_in, name_of};
-use crate::{Cache, Digest, archive, foreign, kattis, library_checker, polygon};
+use crate::{Cache, Digest, archive, foreign, kattis, library_checker, links, polygon};
 
 /// Deep enough for `contest/problems/a` in an archive's own top folder.
 const SEARCHED_DEPTH: usize = 3;
@@ -138,6 +138,7 @@ impl Package {
         cache: &Cache,
         warnings: &mut Warnings,
     ) -> Result<Problem> {
+        links::check_package_links(&self.root)?;
         let mut problem = match self.format {
             PackageFormat::Kattis => kattis::load(&self.root, cases, cache, warnings)?,
             PackageFormat::Polygon => polygon::load(&self.root, cases, cache, warnings)?,

@@ -57,6 +57,9 @@ impl Workspace {
     pub fn open(root: &Path) -> Result<Self> {
         let config_file = root.join("judge.toml");
         let config: Config = read_settings(&list(root)?, &config_file)?;
+        if config.sandbox {
+            judge_process::confine();
+        }
         let extensions = Extensions::new(&config.languages);
         for language in config.language.iter().chain(config.templates.keys()) {
             extensions.of(language).map_err(|error| error.at(shown(&config_file)))?;

@@ -214,17 +214,17 @@ pub struct Libraries {
 }
 
 impl Libraries {
+    /// With `build.target` set, procedural macros lie in a folder of their own.
+    pub fn folders(&self) -> BTreeSet<&Path> {
+        self.crates.values().chain(self.packages.values()).filter_map(|it| it.parent()).collect()
+    }
+
     /// The arguments that let rustc find them.
     pub fn arguments(&self) -> Vec<OsString> {
         let joined =
             |prefix: &str, path: &Path| OsString::from_iter([prefix.as_ref(), path.as_os_str()]);
-        // With `build.target` set, procedural macros lie in a folder of their own.
-        let files = self.crates.values().chain(self.packages.values());
-        let mut folders: Vec<&Path> = files.filter_map(|path| path.parent()).collect();
-        folders.sort();
-        folders.dedup();
         let externs =
             self.crates.iter().map(|(name, path)| joined(&format!("--extern={name}="), path));
-        externs.chain(folders.into_iter().map(|folder| joined("-Ldependency=", folder))).collect()
+        externs.chain(self.folders().into_iter().map(|it| joined("-Ldependency=", it))).collect()
     }
 }

@@ -15,7 +15,7 @@ use judge_remote::{Destination, SourceFile};
 
 use super::site_build;
 use crate::commands::engine::Engine;
-use crate::commands::rerun::own_name;
+use crate::commands::rerun::{self, own_name};
 use crate::report::{self, Format, Reporter};
 
 pub struct Candidate {
@@ -83,7 +83,7 @@ impl Candidate {
             Some(built) => Source::file(&built.program.executable),
             None => Source::Files(self.files.clone()),
         };
-        let mut rerun = format!("{} run {}", own_name(), quote(&problem.id));
+        let mut rerun = rerun::command(Some("run"), Some(&problem.id));
         if problem.solution.as_ref().is_none_or(|own| own.source != self.origin) {
             rerun += &format!(" --solution {}", quote(self.origin.to_string()));
         }

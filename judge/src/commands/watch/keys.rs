@@ -4,8 +4,8 @@ use std::ffi::OsString;
 
 use judge_model::text::flag;
 
-use crate::commands::rerun;
 use crate::commands::run::Args;
+use crate::commands::{rerun, sandbox};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -110,6 +110,7 @@ impl Command {
             line = format!("{line} {name}");
             words.push(name.into());
         }
+        words.extend(judge_process::is_confined().then(|| sandbox::FLAG.into()));
         words.extend(["--".into(), id.into()]);
         (words, line)
     }

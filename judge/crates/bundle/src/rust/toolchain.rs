@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use judge_model::text::{escape_lines, shown};
-use judge_model::{Error, Program, Result};
+use judge_model::{Access, Error, Program, Result};
 use judge_process::{Budget, BuildFailure, Cancel, Ending, Execution, Launcher, Run, locate};
 
 const MSRV_LINT: &str = "clippy::incompatible_msrv";
@@ -21,11 +21,12 @@ pub struct NewerItem {
     pub since: String,
 }
 
-pub struct Toolchain(Launcher);
+/// With what its tools may use in the sandbox.
+pub struct Toolchain(Launcher, Access);
 
 impl Toolchain {
-    pub fn new(cancel: &Cancel) -> Result<Self> {
-        Launcher::for_compilers(cancel).map(Self)
+    pub fn new(cancel: &Cancel, access: Access) -> Result<Self> {
+        Ok(Self(Launcher::for_compilers(cancel)?, access))
     }
 
     /// What cargo prints for `arguments` in the package at `folder`.
@@ -55,7 +56,8 @@ impl Toolchain {
         folder: &Path,
     ) -> Vec<NewerItem> {
         let Some(clippy) = locate("clippy-driver") else { return Vec::new() };
-        let execution = Execution::new(&Program::new(clippy), Budget::build(TIME_LIMIT))
+        let execution = self
+            .execution(clippy)
             .args(flags)
             .args([scratch.join("main.rs"), "--out-dir".into(), scratch.join("clippy")])
             .args(["--emit=metadata", "--error-format=json", "--cap-lints=allow"])
@@ -108,7 +110,16 @@ impl Toolchain {
         let executable = locate(tool).ok_or_else(|| {
             Error::new(format!("cannot find `{tool}`")).help("install Rust, and put it on PATH")
         })?;
-        let execution = Execution::new(&Program::new(executable), Budget::build(TIME_LIMIT));
+        let execution = self.execution(executable);
         self.0.capture(&execution.args(arguments.iter().cloned()).in_folder(folder))
+    }
+
+    fn execution(&self, tool: PathBuf) -> Execution {
+        let mut execution = Execution::new(&Program::new(tool), Budget::build(TIME_LIMIT));
+        execution.access = self.1.clone();
+        match judge_process::is_confined() {
+            true => execution.env("CARGO_NET_OFFLINE", "true").env("RUSTC_WRAPPER", ""),
+            false => execution,
+        }
     }
 }

@@ -34,7 +34,14 @@ pub fn bundle(
     }
     // A loose file is built with the workspace's library too.
     let packages = match builds.package_of(solution).filter(|it| it.join("Cargo.toml").is_file()) {
-        Some(folder) => Packages::load(&folder, &mut Toolchain::new(cancel)?, builds)?,
+        Some(folder) => {
+            if judge_process::is_confined() {
+                // Only a build may bring the lock file up to date there. It fails again, if at all,
+                // where that matters.
+                _ = builds.libraries(&folder);
+            }
+            Packages::load(&folder, &mut Toolchain::new(cancel, builds.access(&folder))?, builds)?
+        }
         None => Packages::none(path.parent().unwrap_or(path)),
     };
     depth::on_large_stack(|| {
@@ -104,11 +111,16 @@ impl Trial<'_> {
         let mut flags = vec![OsString::from(format!("--edition={}", self.draft.edition))];
         flags.extend(judge.flags.iter().map(OsString::from));
         flags.extend(judge_process::stack_link_flag().map(|it| format!("-Clink-arg={it}").into()));
-        flags.extend(self.extern_flags(text)?);
+        let crates = self.crates(text)?;
+        flags.extend(crates.arguments());
+        let mut access = self.builds.access(folder);
+        access.readable.extend(crates.folders().into_iter().map(Into::into));
+        access.writable.push(scratch.to_owned());
+        let toolchain = || Toolchain::new(cancel, access.clone());
 
         let check = || {
             let version = judge.rust_version.as_ref()?;
-            let newer = Toolchain::new(cancel).ok()?.newer_than(version, &flags, scratch, folder);
+            let newer = toolchain().ok()?.newer_than(version, &flags, scratch, folder);
             let warning = |NewerItem { line, since }| {
                 format!("`{}` needs Rust {since}, and {} has {version}", escape(line), judge.name)
             };
@@ -116,19 +128,18 @@ impl Trial<'_> {
         };
         thread::scope(|scope| {
             let checking = thread::Builder::new().spawn_scoped(scope, check);
-            let compiled = Toolchain::new(cancel)?.compile(&flags, scratch, folder)?;
+            let compiled = toolchain()?.compile(&flags, scratch, folder)?;
             let warnings = checking.ok().and_then(|it| it.join().ok()?).unwrap_or_default();
             Ok(compiled.map(|program| (program, warnings)))
         })
     }
 
-    /// Builds the online judge's crates that `text` names, and gives the flags that offer rustc
-    /// those and no others.
-    fn extern_flags(&self, text: &str) -> Result<Vec<OsString>> {
+    /// Builds the online judge's crates that `text` names, to offer rustc those and no others.
+    fn crates(&self, text: &str) -> Result<Libraries> {
         let named: Vec<_> =
             self.draft.staying.iter().filter(|it| text.contains(&it.name)).collect();
         if named.is_empty() {
-            return Ok(Vec::new());
+            return Ok(Libraries::default());
         }
         let built = self.builds.libraries(&self.packages.own().folder);
         let built = built.map_err(|it| it.into_error("solution", self.request.solution))?;
@@ -142,7 +153,7 @@ impl Trial<'_> {
             })?;
             offered.crates.insert(dependency.name.clone(), file.clone());
         }
-        Ok(offered.arguments())
+        Ok(offered)
     }
 
     fn rejection(&self, text: &str, complaint: &str) -> Error {

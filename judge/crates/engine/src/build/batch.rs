@@ -41,7 +41,7 @@ impl Builder {
                 let work =
                     package.map(|it| rust.entry(*profile).or_default().entry(it).or_default());
                 match (source, work) {
-                    (Source::Command(words), _) => done(index, command(words)),
+                    (Source::Command(words), _) => done(index, self.command(words)),
                     (Source::Binary { name, .. }, work) => {
                         work.expect("a binary has a package")
                             .0
@@ -113,17 +113,18 @@ impl Builder {
         let packages = &[self.package(folder)?];
         Cargo { builder: self, packages, profile, pool, jobs, cancel, done }.build(Pending::new())
     }
-}
 
-fn command(words: &[String]) -> Built {
-    let name = words.first().map_or("", String::as_str);
-    let executable = judge_process::locate(name).ok_or_else(|| {
-        Error::new(format!("cannot find the program `{}`", escape(name)))
-            .help("it runs with no shell: give a program on PATH, or a path such as ./a.out")
-    })?;
-    Ok(Program {
-        arguments: words[1..].iter().map(|word| Argument::Fixed(word.into())).collect(),
-        folder: std::env::current_dir().ok(),
-        ..Program::new(executable)
-    })
+    fn command(&self, words: &[String]) -> Built {
+        let name = words.first().map_or("", String::as_str);
+        let executable = judge_process::locate(name).ok_or_else(|| {
+            Error::new(format!("cannot find the program `{}`", escape(name)))
+                .help("it runs with no shell: give a program on PATH, or a path such as ./a.out")
+        })?;
+        Ok(Program {
+            arguments: words[1..].iter().map(|word| Argument::Fixed(word.into())).collect(),
+            folder: std::env::current_dir().ok(),
+            access: self.command_access(words).into(),
+            ..Program::new(executable)
+        })
+    }
 }

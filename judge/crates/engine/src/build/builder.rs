@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use judge_load::{CargoPackage, state_folder};
 use judge_model::{Files, Inputs, Language, Program, Result, Source};
 use judge_process::{Budget, BuildFailure, Execution};
 
+use super::access::project_files;
 use super::languages::{Languages, Row};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,6 +29,7 @@ pub type Built = Result<Program, BuildFailure>;
 pub type BuildSpec = (Source, Profile);
 
 pub struct Builder {
+    pub(super) root: Option<PathBuf>,
     /// The root of the workspace, if it has a `solutions` package.
     pub(super) workspace: Option<PathBuf>,
     state: PathBuf,
@@ -36,6 +38,7 @@ pub struct Builder {
     pub(super) packages: Mutex<BTreeMap<PathBuf, Result<Arc<CargoPackage>>>>,
     /// What every Rust program of a package is made of, found once.
     pub(super) library: Mutex<BTreeMap<PathBuf, Inputs>>,
+    pub(super) toolchains: OnceLock<Vec<PathBuf>>,
     /// For the folder of an adopted problem, the package whose crates its programs can use.
     pub crates_of: BTreeMap<PathBuf, PathBuf>,
     /// Folders searched for headers, such as `testlib.h`.
@@ -48,6 +51,7 @@ impl Builder {
     /// `languages` changes or extends the built-in table.
     pub fn new(root: Option<&Path>, languages: &BTreeMap<String, Language>) -> Result<Self> {
         Ok(Self {
+            root: root.map(Path::to_owned),
             workspace: root
                 .filter(|root| root.join("solutions/Cargo.toml").is_file())
                 .map(Path::to_owned),
@@ -55,6 +59,7 @@ impl Builder {
             languages: Languages::new(languages)?,
             packages: Mutex::default(),
             library: Mutex::default(),
+            toolchains: OnceLock::new(),
             crates_of: BTreeMap::new(),
             include: Vec::new(),
             time_limit: Duration::from_secs(120),
@@ -123,7 +128,10 @@ impl Builder {
         self.languages.of(files).ok()?
     }
 
+    /// A run of a compiler, which in the sandbox may read the toolchains and none of the sources yet.
     pub(super) fn execution(&self, program: &Program) -> Execution {
         Execution::new(program, Budget::build(self.time_limit))
+            .may_read(self.toolchains())
+            .may_read(program.folder.iter().flat_map(|folder| project_files(folder)))
     }
 }

@@ -13,7 +13,7 @@ use std::time::{Duration, SystemTime};
 use judge_load::{Cache, CargoPackage, Digest};
 use judge_model::text::{escape, escape_lines, shown};
 use judge_model::{Error, FileContext, Input, Libraries, Program, Result};
-use judge_process::{Budget, BuildFailure, Cancel, Execution, Launcher, Run};
+use judge_process::{Budget, BuildFailure, Cancel, Execution, Launcher, Run, is_confined};
 use serde::Deserialize;
 use walkdir::WalkDir;
 
@@ -22,6 +22,7 @@ use super::flags::CargoConfig;
 use super::rules::prerequisites;
 use crate::pool::Pool;
 
+const LOCK: &str = "Cargo.lock";
 const DEBUG_PROFILE: [&str; 4] =
     ["inherits=\"release\"", "overflow-checks=true", "debug-assertions=true", "strip=false"];
 const UNOPTIMISED_PROFILE: [&str; 4] =
@@ -118,12 +119,13 @@ impl Cargo<'_> {
         let _lock = judge_load::lock(&self.builder.state().join("cargo.lock"), self.cancel)?;
         let mut launcher = Launcher::for_compilers(self.cancel)?;
         let (config, mut rebuilt) = (CargoConfig::read(root), Vec::new());
+        let mut is_locked = false;
         // A stale library hides what depends on it, so a second round can find more.
-        for _ in 0..4 {
+        for _ in 0..5 {
             let Some(execution) = self.execution(root, pending)? else {
                 return Ok(Libraries::default());
             };
-            let mut execution = config.add_our_flags(execution);
+            let mut execution = self.confined(config.add_our_flags(execution))?;
             // Apple's linker refuses a stack size for a procedural macro, and cargo keeps our flags
             // from those only if it is told the target.
             if judge_process::stack_link_flag().is_some() && !config.names_a_target() {
@@ -154,7 +156,10 @@ impl Cargo<'_> {
             // Even if it was cancelled, so that what it finished is not built again.
             self.settle(root, &progress, started);
             let run = run?;
-            if progress.stale.is_empty() {
+            if is_confined() && !run.succeeded() && !is_locked && run.stderr.text().contains(LOCK) {
+                is_locked = true;
+                self.write_lock(execution, &mut launcher)?;
+            } else if progress.stale.is_empty() {
                 return self.report_failures(progress, pending, &run);
             }
             rebuilt = progress.built.into_iter().map(|it| it.1).chain(progress.rebuilt).collect();
@@ -173,7 +178,30 @@ impl Cargo<'_> {
     }
 
     fn folder(&self) -> PathBuf {
-        self.builder.state().join("cargo")
+        let folder = self.builder.state().join("cargo");
+        // A build script may write anywhere in it, so strangers' packages do not share one.
+        let root = self.packages[0].workspace_root();
+        if is_confined() { folder.join(Digest::of(root)) } else { folder }
+    }
+
+    /// With what it needs in the sandbox. Crates must have been fetched.
+    fn confined(&self, mut execution: Execution) -> Result<Execution> {
+        if !is_confined() {
+            return Ok(execution);
+        }
+        let folder = self.folder();
+        fs::create_dir_all(&folder).on("create", &folder)?;
+        execution.access.add(self.builder.cargo_access(&self.packages[0].folder));
+        // A wrapper such as sccache would ask a server to compile.
+        Ok(execution.env("CARGO_NET_OFFLINE", "true").env("RUSTC_WRAPPER", "").may_write(folder))
+    }
+
+    /// In the sandbox only this call may write the lock file, since it runs no build script.
+    fn write_lock(&self, mut build: Execution, launcher: &mut Launcher) -> Result<()> {
+        build.words.truncate(1);
+        let lock = self.packages[0].workspace_root().join(LOCK);
+        // The next build says why this failed, if it did.
+        launcher.run(&build.args(["update", "--workspace", "--quiet"]).may_write(lock)).map(drop)
     }
 
     fn profile_name(&self) -> &'static str {
@@ -232,6 +260,15 @@ impl Cargo<'_> {
         let Some(product) = product.filter(|_| message.reason == "compiler-artifact") else {
             return Ok(());
         };
+        // The workspace chooses the toolchain, which could name any file for us to hand on.
+        let is_made =
+            || Some(product.canonicalize().ok()?.starts_with(self.folder().canonicalize().ok()?));
+        if is_confined() && is_made() != Some(true) {
+            return Err(Error::new(format!(
+                "cargo says that it built {}, which is outside its folder",
+                shown(product)
+            )));
+        }
         let mut input = Input::Value(Digest::of(&message.package_id));
         if message.package_id.contains("path+") {
             let Some(kept) = self.keep(&message, product, progress)? else {
@@ -351,6 +388,11 @@ impl Cargo<'_> {
             return Ok(progress.libraries);
         }
         let said = escape_lines(run.stderr.text().trim_end());
-        Err(Error::new(format!("cargo {}\n{said}", run.ending)).into())
+        let help = match is_confined() && said.contains("offline") {
+            true => Some("the sandbox has no network: run `cargo fetch` first"),
+            false => run.sandbox_hint(),
+        };
+        let help = help.map(str::to_owned);
+        Err(Error { message: format!("cargo {}\n{said}", run.ending), help }.into())
     }
 }

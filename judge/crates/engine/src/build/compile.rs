@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use judge_load::{Cache, Digest};
 use judge_model::text::shown;
 use judge_model::{
-    Argument, Error, FileContext, Files, Input, Inputs, Libraries, Program, Result, Sanitizers,
-    Source, Time,
+    Access, Argument, Error, FileContext, Files, Input, Inputs, Libraries, Program, Result,
+    Sanitizers, Source, Time,
 };
 use judge_process::{BuildFailure, Cancel, Ending, Execution, Launcher, Limit};
 
@@ -37,11 +37,15 @@ pub struct Compilation<'a> {
 impl Compilation<'_> {
     pub fn build(&self) -> Built {
         let path = &self.program.path;
+        judge_load::check_links(path)?;
         if has_scripts(path) {
             return self.by_scripts();
         }
         let Some(row) = self.builder.row(self.program)? else {
-            return Ok(as_it_is(path)?);
+            return Ok(Program {
+                access: self.builder.script_access(path).into(),
+                ..as_it_is(path)?
+            });
         };
         if row.name == "cpp" {
             // Asked here, where it waits for a slot.
@@ -76,7 +80,9 @@ impl Compilation<'_> {
         let stack = row.stack_flag();
         let flags = row.track_flags.iter().chain(&stack).chain(&self.program.flags).chain(debug);
         let flags = self.kept(row, flags).cloned().collect();
-        let out = self.compile(row, &files, flags, &named)?;
+        let access = self.builder.sources_access(self.program, row, &files, &named);
+        let out = self.compile(row, &files, flags, &named, &access)?;
+        let access = self.builder.run_access(row, &out, access, &named).into();
 
         let class = self.program.entry.clone().filter(|_| row.uses_class());
         let class = class.or_else(|| row.uses_class().then(|| java::main_class(&out, &files.main)));
@@ -125,7 +131,7 @@ impl Compilation<'_> {
             sources,
             warnings,
             sanitizers,
-            access: Default::default(),
+            access,
         })
     }
 
@@ -155,7 +161,9 @@ impl Compilation<'_> {
     }
 
     fn has_stale_bytecode(&self, row: &Row, python: &Path, inputs: &[Input]) -> Result<bool> {
-        let kept = if row.starts_python() { bytecode::near(inputs) } else { Vec::new() };
+        // The sandbox hides bytecode.
+        let may_see = row.starts_python() && !judge_process::is_confined();
+        let kept = if may_see { bytecode::near(inputs) } else { Vec::new() };
         if kept.is_empty() {
             return Ok(false);
         }
@@ -183,6 +191,7 @@ impl Compilation<'_> {
         files: &SourceFiles,
         own_flags: Vec<String>,
         named: &[PathBuf],
+        access: &Access,
     ) -> Result<PathBuf, BuildFailure> {
         let Some((compiler, words)) = row.build.split_first() else {
             return self.cached(Inputs::new(), files, |_| Ok(Inputs::new()));
@@ -221,7 +230,10 @@ impl Compilation<'_> {
             let values = Values { main: &given.main, sources: &given.sources, out, class: "" };
             let folder = self.builder.folder_for(row, &files.base);
             let execution = self.builder.execution(&Program { folder, ..Program::new(&compiler) });
-            let execution = execution.args(words.iter().flat_map(|word| values.expand(word)));
+            let mut execution = execution.args(words.iter().flat_map(|word| values.expand(word)));
+            execution.access.add(access.clone());
+            let crates = libraries.into_iter().flat_map(Libraries::folders);
+            let execution = self.with_go_cache(row, execution.may_read(crates).may_write(out))?;
             let header = (row.name == "cpp" && Header::suits(&files.sources, &searched))
                 .then(|| self.header(row, &compiler, words.into_iter().chain(&own_flags), named));
             let (printed, said) =
@@ -243,6 +255,16 @@ impl Compilation<'_> {
                 }
             })
         })
+    }
+
+    /// The sandbox keeps Go from the user's own cache, and without one it builds its library anew.
+    fn with_go_cache(&self, row: &Row, execution: Execution) -> Result<Execution> {
+        if row.name != "go" || !judge_process::is_confined() {
+            return Ok(execution);
+        }
+        let cache = self.builder.state().join("go");
+        std::fs::create_dir_all(&cache).on("create", &cache)?;
+        Ok(execution.env("GOCACHE", &cache).may_write(cache))
     }
 
     /// The precompiled header for a build with these `words`, if it may have one.
@@ -272,8 +294,7 @@ impl Compilation<'_> {
         let version = Input::Value(Digest::of(self.version(row).ok()?));
         let mut known = vec![version, Input::Environment, Input::Stamp(compiler.into())];
         known.extend(flags::inputs(named));
-        let (state, limit) = (self.builder.state(), self.builder.time_limit);
-        Header::new(state, compiler, words.cloned().collect(), &known, limit)
+        Header::new(self.builder, compiler, words.cloned().collect(), &known)
     }
 
     /// As [`Self::run`], with `header` if that is made. If not, it is made for the next build.
@@ -287,7 +308,7 @@ impl Compilation<'_> {
     ) -> Result<(String, String), BuildFailure> {
         let entry = header.as_ref().and_then(Header::find);
         if let Some(ready) = entry.as_ref().and_then(|entry| Header::ready(entry, searched)) {
-            match self.run(&execution.clone().args(ready.flags).args(flags), out) {
+            match self.run(&execution.clone().may_read(&entry).args(ready.flags).args(flags), out) {
                 Ok((printed, said)) => return Ok((printed + "\n" + &ready.rules, said)),
                 // Clang fails on a header that it cannot use, where GCC reads the text instead.
                 Err(BuildFailure::Rejected(said))
@@ -313,7 +334,8 @@ impl Compilation<'_> {
             let allow = |name| judge_process::make_executable(&out.join(name)).is_ok();
             let is_built = allow("build");
             if is_built {
-                self.run(&self.builder.execution(&script(&out.join("build"))).in_folder(out), out)?;
+                let build = self.builder.execution(&script(&out.join("build")));
+                self.run(&build.in_folder(out).may_write(out), out)?;
             }
             let none = || format!("{}/build made no file named `run`", shown(path));
             // Nobody knows what the scripts read or start.
@@ -323,7 +345,8 @@ impl Compilation<'_> {
         let run = script(&out.join("run"));
         // Its own files are those that `build` has left.
         let beside = self.program.beside.is_some().then(|| out.clone());
-        Ok(Program { beside, inputs: vec![Input::Folder(out), Input::Unknown], ..run })
+        let access = self.builder.script_access(&out).into();
+        Ok(Program { beside, access, inputs: vec![Input::Folder(out), Input::Unknown], ..run })
     }
 
     /// The cache entry for `files` and what else is `known` before the build.

@@ -11,6 +11,7 @@ use judge_model::{Error, FileContext, Input, Inputs, Program, Result};
 use judge_process::{Budget, BuildFailure, Cancel, Ending, Execution, Launcher};
 use serde::{Deserialize, Serialize};
 
+use super::builder::Builder;
 use super::rules;
 use crate::background::Background;
 
@@ -33,6 +34,8 @@ pub struct Header {
     compiler: OsString,
     words: Vec<String>,
     limit: Duration,
+    /// In the sandbox, what the compiler may read.
+    toolchains: Option<Vec<OsString>>,
 }
 
 /// A header that is made, and that a program may use.
@@ -47,11 +50,10 @@ impl Header {
     /// `words` build a program. `known` is all else that decides what the compiler does. `None` if
     /// the header's own command cannot be told from those words.
     pub fn new(
-        state: &Path,
+        builder: &Builder,
         compiler: &Path,
         words: Vec<String>,
         known: &[Input],
-        limit: Duration,
     ) -> Option<Self> {
         let count =
             |wanted: &[&str]| words.iter().filter(|it| wanted.contains(&it.as_str())).count();
@@ -59,7 +61,10 @@ impl Header {
         let is_plain =
             [count(&["{sources}", "{main}"]), count(&["{program}"]), placeholders] == [1, 1, 2];
         let key = Digest::of((NAME, &words, Digest::of_inputs(known)?));
-        is_plain.then(|| Self { state: state.into(), key, compiler: compiler.into(), words, limit })
+        let (state, limit) = (builder.state().into(), builder.time_limit);
+        let toolchains = judge_process::is_confined()
+            .then(|| builder.toolchains().iter().map(OsString::from).collect());
+        is_plain.then(|| Self { state, key, compiler: compiler.into(), words, limit, toolchains })
     }
 
     /// Whether including the header first changes nothing for these sources.
@@ -99,7 +104,11 @@ impl Header {
             _ => vec![word.into()],
         });
         let execution = Execution::new(&Program::new(&self.compiler), Budget::build(self.limit));
-        let execution = execution.args(words).args(["-c", "-v"]);
+        let execution = execution
+            .args(words)
+            .args(["-c", "-v"])
+            .may_read(self.toolchains.iter().flatten())
+            .may_write(out);
         let (run, printed) = Launcher::for_compilers(cancel)?.capture(&execution)?;
         let (printed, said) = (String::from_utf8_lossy(&printed), run.stderr.text());
         let mut inputs = rules::inputs(&printed, &[]);
@@ -125,6 +134,9 @@ pub fn serve_if_precompiler() {
     let order = words.next().filter(|first| first == FLAG).and_then(|_| words.next());
     let header = order.and_then(|it| serde_json::from_slice::<Header>(it.as_encoded_bytes()).ok());
     let Some(header) = header else { return };
+    if header.toolchains.is_some() {
+        judge_process::confine();
+    }
     let state = Path::new(&header.state);
     Background::new(state).work(&header.key, |cancel| {
         Cache::new(state).entry(&header.key, |out| header.make(out, cancel)).map(drop)

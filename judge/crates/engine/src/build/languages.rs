@@ -59,6 +59,11 @@ impl Languages {
         &self.0
     }
 
+    /// What the rows start, other than what they have built.
+    pub fn programs(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().flat_map(|row| row.programs().chain(row.version.first().map(String::as_str)))
+    }
+
     pub fn build_command(&self, language: &str) -> &[String] {
         self.0.iter().find(|row| row.name == language).map_or(&[], |row| &row.build)
     }

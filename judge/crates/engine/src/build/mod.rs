@@ -1,5 +1,6 @@
 //! Turns a [`Source`](judge_model::Source) into a runnable program, and never hands out a stale one.
 
+mod access;
 mod awaited;
 mod batch;
 mod builder;
@@ -20,6 +21,7 @@ mod rules;
 mod scripts;
 mod sources;
 mod survey;
+mod toolchains;
 mod warnings;
 
 pub use awaited::Awaited;

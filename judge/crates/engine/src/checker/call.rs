@@ -69,17 +69,24 @@ pub fn accepts(protocol: Protocol, ending: Ending) -> bool {
 
 impl Call<'_> {
     pub fn execution(&self, program: &Program) -> Execution {
-        let execution = Execution::new(program, Budget::tool(self.limits));
+        let mut execution = Execution::new(program, Budget::tool(self.limits));
+        execution.case_files.extend([self.input, self.output, self.answer].map(PathBuf::from));
         match self.protocol {
             Protocol::Testlib => {
                 execution.args(self.args).args([self.input, self.output, self.answer])
             }
             Protocol::Ahc => execution.args(self.args).args([self.input, self.output]),
             // The folder's name must end in a separator.
-            Protocol::Kattis => {
-                execution.args([self.input, self.answer, &self.feedback.join("")]).args(self.args)
-            }
+            Protocol::Kattis => execution
+                .may_write(self.feedback)
+                .args([self.input, self.answer, &self.feedback.join("")])
+                .args(self.args),
         }
+    }
+
+    /// As [`Call::execution`], for an interactor, which may write the output.
+    pub fn interaction(&self, interactor: &Program) -> Execution {
+        self.execution(interactor).may_write(self.output)
     }
 
     pub fn check(&self, launcher: &mut Launcher, checker: &Program) -> Result<Ruling> {

@@ -107,7 +107,7 @@ impl Check {
         let lock = launcher.scratch().join("child");
         let budget = Budget::solution(&self.limits, OUTPUT);
         let execution = Execution::new(&Program::new(judge), budget);
-        let run = launcher.run(&execution.args([FLAG, self.act]).args([&lock]))?;
+        let run = launcher.run(&execution.args([FLAG, self.act]).args([&lock]).may_write(&lock))?;
         let is_done = run.printed.0 == DONE.len() as u64;
         let by_output = if is_done { Verdict::Accepted } else { Verdict::WrongAnswer };
         let verdict = fault(&run, &self.limits, OUTPUT).unwrap_or(by_output);

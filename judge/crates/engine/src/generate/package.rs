@@ -187,7 +187,8 @@ impl Maker<'_> {
                 let args: Vec<String> = args.iter().map(fill).collect();
                 _ = fs::remove_dir_all(&written);
                 fs::create_dir(&written).on("create", &written)?;
-                let execution = tool.execution().args(&args).in_folder(&written);
+                let execution =
+                    tool.execution().args(&args).in_folder(&written).may_write(&written);
                 let execution = piped.iter().fold(execution, Execution::reading);
                 let run = launcher.run(&execution.writing(folder.join("input")))?;
                 let words: Vec<String> = args.iter().map(quote).collect();
@@ -238,7 +239,7 @@ impl Maker<'_> {
         let call = Call { protocol, limits, args: &[], input, output, answer, feedback, judging };
         File::create(output).on("write", output)?;
         let partner =
-            (&mut *self.context.pool.launcher(self.context.cancel)?, &call.execution(interactor));
+            (&mut *self.context.pool.launcher(self.context.cancel)?, &call.interaction(interactor));
         let dialogue = judge_process::converse((launcher, execution), partner, |_| true)?;
         match call.ruling(Role::Interactor, &dialogue.interactor, &[])? {
             Ruling::Rejected(why) => {

@@ -277,7 +277,7 @@ impl<'a> Worker<'a> {
     }
 
     fn interact(&mut self, pass: &Pass, interactor: &Program) -> Result<Seen> {
-        let (protocol, interactor) = (pass.call.protocol, pass.call.execution(interactor));
+        let (protocol, interactor) = (pass.call.protocol, pass.call.interaction(interactor));
         TestFile::empty(pass.call.output)?;
         let solution = match &pass.setup.solver {
             Solver::Program(solution) => pass.execution(solution),
@@ -499,6 +499,8 @@ impl Pass<'_> {
                 seen.hints.extend(reasons::input_trouble(&start).map(str::to_owned));
             }
         }
+        let refusal = run.sandbox_hint().filter(|_| verdict != Verdict::OutputLimit);
+        seen.hints.extend(refusal.map(str::to_owned));
         seen.hints.iter().for_each(|hint| result.add_hint(hint));
         let input = self.input.content();
         let input = input

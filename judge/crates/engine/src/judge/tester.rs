@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use judge_model::{FileContext, Program, Result};
+use judge_model::{Error, FileContext, Program, Result};
 use judge_process::{Budget, Ending, Execution, Launcher, Run, SHELL, Stderr};
 
 use crate::checker::Call;
@@ -36,6 +36,12 @@ pub fn run(
     mut solution: Execution,
     call: &Call,
 ) -> Result<Tested> {
+    if judge_process::is_confined() {
+        return Err(Error::new(
+            "the sandbox cannot keep a solution from the tester that starts it",
+        )
+        .help("an interactor under `protocol = \"ahc\"` runs only outside it"));
+    }
     let notes = launcher.scratch().join("tested");
     let [stderr, status] = ["stderr", "status"].map(|it| notes.with_extension(it));
     [&stderr, &status].into_iter().for_each(|earlier| _ = fs::remove_file(earlier));

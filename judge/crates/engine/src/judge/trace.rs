@@ -18,6 +18,10 @@ pub fn cause(stderr: &str, sources: &[PathBuf]) -> Option<String> {
 
 /// With a line break before it.
 pub fn source_line(file: &Path, line: usize) -> Option<String> {
+    // A program names the file, and must not have the judge show what the sandbox hides.
+    if judge_process::is_confined() && !judge_load::is_code(&file.canonicalize().ok()?) {
+        return None;
+    }
     let source = std::fs::read(file).ok()?;
     let text = text::lines(&source).nth(line.checked_sub(1)?)?.trim_ascii();
     Some(format!("\n{line} | {}", text::clip(text, text::WIDTH)))

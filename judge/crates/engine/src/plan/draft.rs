@@ -57,6 +57,9 @@ impl Draft {
                 _ => {}
             }
             let cases = generate::package::cases(&mut problem, cases, context)?;
+            let mut answers =
+                problem.cases.iter().chain(&cases).filter_map(|it| it.answer.as_deref());
+            judge_process::hide_answers(&mut answers)?;
             jobs.push(Job { argument, solutions, inspects: filed, ..Job::new(problem, cases) });
         }
         let mut solutions =

@@ -26,6 +26,7 @@ pub fn fingerprint(Plan { jobs, options, .. }: &Plan, context: Context) -> Finge
     if options.extent == Extent::Table {
         parts.push(("--all".to_owned(), Inputs::new()));
     }
+    parts.extend(judge_process::is_confined().then(|| ("--sandbox".to_owned(), Inputs::new())));
     for job in jobs {
         let name = |(what, inputs)| (format!("the {what} of `{}`", job.problem.id), inputs);
         parts.extend(of_job(job, verifies, context.builder).into_iter().map(name));

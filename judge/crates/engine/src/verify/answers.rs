@@ -55,7 +55,8 @@ fn complaint(
 ) -> Result<Option<String>> {
     let Some(answer) = &case.answer else { return Ok(None) };
     for (index, tool) in tools.iter().enumerate() {
-        let execution = tool.execution().reading(answer);
+        let mut execution = tool.execution().reading(answer);
+        execution.case_files.push(case.input.clone());
         let args = problem.settings_of(case).answer_validator_args.get(index).into_iter().flatten();
         let (execution, protocol) = match tool.source.is_grammar() {
             true => (execution, Protocol::Testlib),

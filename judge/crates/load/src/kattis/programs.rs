@@ -117,6 +117,7 @@ pub fn admit(source: &Source, terms: &Terms, cache: &Cache) -> Result<Source> {
         Source::Binary { path, .. } => &Files { path: path.clone(), ..Files::default() },
         Source::Files(files) => files,
     };
+    crate::check_links(&files.path)?;
     let (code, name) = (code_of(files)?, shown(&files.path));
     let is_known = LANGUAGES.iter().any(|row| row.0 == code);
     let allows =

@@ -73,9 +73,15 @@ impl Spawner {
             self.environment =
                 super::sandbox::variables().iter().map(variable).collect::<io::Result<_>>()?;
         }
-        let new = || Sandbox::new(confinement.is_build).map_err(|cause| cause.to_string());
+        let new = || {
+            let sandbox = Sandbox::new(confinement.is_build).map_err(|cause| cause.to_string());
+            if !confinement.is_build {
+                shed_memory();
+            }
+            sandbox
+        };
         match self.sandbox.get_or_insert_with(new) {
-            Ok(sandbox) => sandbox.entry(confinement, fds, &job.budget).map(Some),
+            Ok(sandbox) => sandbox.entry(job, confinement, fds).map(Some),
             Err(cause) => Err(io::Error::other(cause.clone())),
         }
     }

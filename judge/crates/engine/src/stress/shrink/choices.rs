@@ -40,6 +40,7 @@ pub fn record(rig: &mut Rig, generator: &Tool, seed: u64) -> Result<Recording> {
     let [recorded, given] =
         ["recorded", "replayed"].map(|name| rig.launcher().scratch().join(name));
     let execution = generator.execution().args([seed.to_string()]).env("JUDGE_RECORD", &recorded);
+    let execution = execution.may_write(&recorded).may_read([&given]);
     let (run, input) = rig.launcher().capture(&execution)?;
     let choices = take_choices(&recorded).filter(|_| run.succeeded()).unwrap_or_default();
     let mut execution = execution.env("JUDGE_REPLAY", &given);

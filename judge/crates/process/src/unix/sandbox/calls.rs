@@ -1,15 +1,14 @@
 //! The seccomp filter: the system calls that reach past what Landlock guards.
 
 use std::collections::BTreeMap;
-use std::ffi::c_long;
 use std::io;
 
 use libc::*;
-use seccompiler::SeccompCmpArgLen::{Dword, Qword};
+use seccompiler::SeccompCmpArgLen::{self, Dword, Qword};
 use seccompiler::SeccompCmpOp::{self, Eq, MaskedEq, Ne};
 use seccompiler::{
     BackendError, BpfProgram, SeccompAction, SeccompCondition, SeccompFilter, SeccompRule,
-    sock_filter,
+    apply_filter, sock_filter,
 };
 
 /// The last call that was weighed for these lists. Newer ones, and all of x32, seem not to exist.
@@ -28,7 +27,7 @@ const REFUSED: &[c_long] = &[
     SYS_add_key, SYS_request_key, SYS_keyctl,
     // What Landlock leaves open of any file.
     SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
-    SYS_getxattr, SYS_lgetxattr, SYS_fchown, SYS_fchownat,
+    SYS_getxattr, SYS_lgetxattr, SYS_fchown,
     SYS_inotify_add_watch, SYS_fanotify_init, SYS_open_by_handle_at,
     // Parts of the kernel that no program here needs.
     SYS_unshare, SYS_setns, SYS_bpf, SYS_perf_event_open, SYS_userfaultfd, SYS_syslog,
@@ -50,60 +49,74 @@ const FOR_BUILDS_ONLY: &[c_long] = &[SYS_fchmod, SYS_fchmodat];
 const REFUSED_REQUESTS: [u64; 5] =
     [TIOCSTI as _, TIOCLINUX as _, 0x4008_6602, 0x4004_6602, 0x401c_5820];
 
-/// Filters the calls of this process and of all that it starts. `setpgid` needs `key` from now on.
+/// For any process but the caller, these do nothing. They must not fail: runtimes use them on their
+/// own threads, and Mono reports a failure on stdout.
+const SCHEDULING: [c_long; 4] =
+    [SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr];
+
+/// A call, and the cases in which it is stopped. With none, it always is.
+type Rule = (c_long, Vec<Case>);
+/// An argument's index and width, and a test of it against a value.
+type Case = (u8, SeccompCmpArgLen, SeccompCmpOp, u64);
+
+/// Filters the calls of this process and of all that it starts. Two then need `key`.
 pub fn filter(is_build: bool, key: u64) -> io::Result<()> {
-    let refusals = refusals(is_build, key).map_err(io::Error::other)?;
     let step = |code: u32, jt, jf, k| sock_filter { code: code as u16, jt, jf, k };
     // The crate has no ranges. The flags of `clone3` are out of a filter's sight, so libc must
     // fall back on `clone`.
-    let mut program = vec![
+    let mut refusals = vec![
         step(BPF_LD | BPF_W | BPF_ABS, 0, 0, 0),
         step(BPF_JMP | BPF_JGT | BPF_K, 1, 0, NEWEST),
         step(BPF_JMP | BPF_JEQ | BPF_K, 0, 1, SYS_clone3 as u32),
         step(BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ERRNO | ENOSYS as u32),
     ];
-    program.extend(refusals);
-    seccompiler::apply_filter(&program).map_err(io::Error::other)
+    refusals.extend(compile(refused(is_build, key), EPERM).map_err(io::Error::other)?);
+    let ignored = SCHEDULING.map(|call| (call, vec![(0, Dword, Ne, 0)]));
+    let ignored = compile(ignored.into(), 0).map_err(io::Error::other)?;
+    [refusals, ignored].iter().try_for_each(|it| apply_filter(it).map_err(io::Error::other))
 }
 
-fn refusals(is_build: bool, key: u64) -> Result<BpfProgram, BackendError> {
-    let when = |index, length, test: SeccompCmpOp, value| {
-        SeccompRule::new(vec![SeccompCondition::new(index, length, test, value)?])
-    };
-    let unless_zero = |index| when(index, Dword, Ne, 0);
-    let mut rules = BTreeMap::new();
-    let mut refuse = |call: c_long, cases: Vec<Result<SeccompRule, BackendError>>| {
-        cases.into_iter().collect::<Result<Vec<_>, _>>().map(|it| _ = rules.insert(call as _, it))
-    };
-    for &call in REFUSED.iter().chain(OLDER[0]) {
-        refuse(call, Vec::new())?;
-    }
+fn refused(is_build: bool, key: u64) -> Vec<Rule> {
+    let always = |call: &c_long| (*call, Vec::new());
+    let mut rules = Vec::from_iter(REFUSED.iter().chain(OLDER[0]).map(always));
     if !is_build {
-        for &call in FOR_BUILDS_ONLY.iter().chain(OLDER[1]) {
-            refuse(call, Vec::new())?;
-        }
+        rules.extend(FOR_BUILDS_ONLY.iter().chain(OLDER[1]).map(always));
         // What is left is `touch` on a file that is open.
-        refuse(SYS_utimensat, vec![when(1, Qword, Ne, 0), when(2, Qword, Ne, 0)])?;
+        rules.push((SYS_utimensat, vec![(1, Qword, Ne, 0), (2, Qword, Ne, 0)]));
     }
-    // Either end of a pair for datagrams can send to any socket's path.
-    let kinds = [SOCK_DGRAM, SOCK_RAW].map(|kind| when(1, Dword, MaskedEq(0xf), kind as u64));
-    let other_family = when(0, Dword, Ne, AF_UNIX as u64);
-    refuse(SYS_socketpair, kinds.into_iter().chain([other_family]).collect())?;
-    // Without a new user namespace, no other can be made.
-    refuse(SYS_clone, vec![when(0, Dword, MaskedEq(CLONE_NEWUSER as u64), CLONE_NEWUSER as u64)])?;
-    refuse(SYS_setpgid, vec![when(2, Qword, Ne, key)])?;
-    refuse(SYS_ioctl, REFUSED_REQUESTS.map(|request| when(1, Dword, Eq, request)).into())?;
-    // Space past a file's end does not count as its size.
-    refuse(SYS_fallocate, vec![unless_zero(1)])?;
-    // A process may change only itself, which is number 0.
-    refuse(SYS_setpriority, vec![unless_zero(0), unless_zero(1)])?;
-    let scheduling =
-        [SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr];
-    for call in scheduling.into_iter().chain([SYS_prlimit64]) {
-        refuse(call, vec![unless_zero(0)])?;
+    let of_kind = |kind: c_int| (1, Dword, MaskedEq(0xf), kind as u64);
+    let new_user = CLONE_NEWUSER as u64;
+    rules.extend([
+        // Either end of a pair for datagrams can send to any socket's path.
+        (
+            SYS_socketpair,
+            vec![(0, Dword, Ne, AF_UNIX as u64), of_kind(SOCK_DGRAM), of_kind(SOCK_RAW)],
+        ),
+        // Without a new user namespace, no other can be made.
+        (SYS_clone, vec![(0, Dword, MaskedEq(new_user), new_user)]),
+        (SYS_setpgid, vec![(2, Qword, Ne, key)]),
+        (SYS_fchownat, vec![(5, Qword, Ne, key)]),
+        (SYS_ioctl, REFUSED_REQUESTS.map(|request| (1, Dword, Eq, request)).into()),
+        // Space past a file's end does not count as its size.
+        (SYS_fallocate, vec![(1, Dword, Ne, 0)]),
+        // A process may change only itself, which is number 0.
+        (SYS_setpriority, vec![(0, Dword, Ne, 0), (1, Dword, Ne, 0)]),
+        (SYS_prlimit64, vec![(0, Dword, Ne, 0)]),
+    ]);
+    rules
+}
+
+/// The filter under which a call that `rules` stop does nothing, and gives `errno`.
+fn compile(rules: Vec<Rule>, errno: c_int) -> Result<BpfProgram, BackendError> {
+    let mut compiled = BTreeMap::new();
+    for (call, cases) in rules {
+        let cases = cases.into_iter().map(|(index, width, test, value)| {
+            SeccompRule::new(vec![SeccompCondition::new(index, width, test, value)?])
+        });
+        compiled.insert(call as _, cases.collect::<Result<_, _>>()?);
     }
-    let (refused, machine) = (SeccompAction::Errno(EPERM as u32), std::env::consts::ARCH);
-    SeccompFilter::new(rules, SeccompAction::Allow, refused, machine.try_into()?)?.try_into()
+    let (stopped, machine) = (SeccompAction::Errno(errno as u32), std::env::consts::ARCH);
+    SeccompFilter::new(compiled, SeccompAction::Allow, stopped, machine.try_into()?)?.try_into()
 }
 
 /// The outcome of `libc::syscall`.

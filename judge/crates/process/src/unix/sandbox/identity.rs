@@ -3,8 +3,10 @@
 //! The kernel counts processes by user and user namespace, and never holds root to the limit. So
 //! root's launcher becomes a user that nobody else is, and any other moves into a namespace.
 
-use std::ffi::c_ulong;
+use std::ffi::{CString, c_ulong};
 use std::hash::{BuildHasher, RandomState};
+use std::os::unix::ffi::OsStringExt;
+use std::path::Path;
 use std::{fs, io};
 
 use rustix::process::{Resource, Rlimit, getegid, geteuid, getrlimit, setrlimit};
@@ -13,9 +15,12 @@ use super::calls::checked;
 
 /// The start of 2^24 user ids that lie above those of people and of containers.
 const UNUSED_IDS: u32 = 0x7100_0000;
+/// Only the launcher has this one, to give a build its folder.
+const CAP_CHOWN: u32 = 0;
 /// Root's files must stay within reach. Landlock still decides which.
 const CAP_DAC_OVERRIDE: u32 = 1;
 const CAP_SETPCAP: u32 = 8;
+const OF_ROOT: u32 = 1 << CAP_CHOWN | 1 << CAP_DAC_OVERRIDE;
 /// On Ubuntu, a new namespace would put the launcher under other rules.
 const RESTRICTED: &str = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
 
@@ -39,7 +44,7 @@ impl Count {
 pub fn assume() -> io::Result<Count> {
     let is_replaced = geteuid().is_root() && replace_root()?;
     let count = if is_replaced || enter_namespace()? { Count::Own } else { Count::Shared };
-    keep_capabilities(if is_replaced { 1 << CAP_DAC_OVERRIDE } else { 0 })?;
+    keep_capabilities(if is_replaced { OF_ROOT } else { 0 })?;
     if is_replaced {
         let raise = libc::PR_CAP_AMBIENT_RAISE as c_ulong;
         control(libc::PR_CAP_AMBIENT, raise, CAP_DAC_OVERRIDE.into())?;
@@ -59,8 +64,21 @@ fn replace_root() -> io::Result<bool> {
         return Ok(false);
     }
     // Or `access` would answer as if for a user with no capability.
-    keep_capabilities(1 << CAP_DAC_OVERRIDE | 1 << CAP_SETPCAP)?;
+    keep_capabilities(OF_ROOT | 1 << CAP_SETPCAP)?;
     control(libc::PR_SET_SECUREBITS, libc::SECBIT_NO_SETUID_FIXUP as c_ulong, 0).map(|()| true)
+}
+
+/// A build script must own the files that were copied for it, to make one executable. Only root's
+/// launcher is another user than the judge. `key` lets the call through the filter.
+pub fn take_over(folder: &Path, key: u64) {
+    let user = geteuid().as_raw();
+    let entries = walkdir::WalkDir::new(folder).into_iter().take_while(|_| user >= UNUSED_IDS);
+    let paths = entries.flatten().map(|entry| entry.into_path().into_os_string().into_vec());
+    for path in paths.flat_map(CString::new) {
+        let (here, flags) = (libc::AT_FDCWD, libc::AT_SYMLINK_NOFOLLOW);
+        // SAFETY: the path is a C string that outlives the call.
+        unsafe { libc::syscall(libc::SYS_fchownat, here, path.as_ptr(), user, -1, flags, key) };
+    }
 }
 
 /// Whether there is one to be had.

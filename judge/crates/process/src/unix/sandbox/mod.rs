@@ -14,9 +14,8 @@ use judge_model::Bytes;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use self::calls::checked;
-use crate::execution::Budget;
 use crate::paths::tool_home;
-use crate::runner::Confinement;
+use crate::runner::{Confinement, Job};
 
 /// Processes and threads, on top of one for each core, which runtimes may start unasked.
 const TASKS: u64 = 256;
@@ -43,7 +42,7 @@ pub struct Sandbox {
     files: files::Files,
     count: identity::Count,
     cores: u64,
-    /// Lets the launcher, and no program, make a process group.
+    /// Lets the launcher, and no program, make a process group and change an owner.
     key: u64,
 }
 
@@ -72,9 +71,9 @@ impl Sandbox {
 
     pub fn entry(
         &self,
+        Job { budget, folder, .. }: &Job,
         confinement: &Confinement,
         streams: &[OwnedFd; 3],
-        budget: &Budget,
     ) -> io::Result<Entry> {
         let tasks = if confinement.is_build { TASKS_OF_A_BUILD } else { TASKS } + self.cores;
         let size = budget.file_size.unwrap_or(budget.output.max(FILE_SIZE));
@@ -83,6 +82,9 @@ impl Sandbox {
             (resource, wanted.min(getrlimit(resource).current.unwrap_or(u64::MAX)))
         };
         let rules = self.files.rules(confinement, streams)?;
+        if confinement.is_build && confinement.writable.contains(folder) {
+            identity::take_over(folder.as_ref(), self.key);
+        }
         Ok(Entry { rules, limits: limits.map(lowest), key: self.key })
     }
 }
