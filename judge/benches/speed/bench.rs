@@ -100,6 +100,7 @@ pub fn time(command: &mut Command, status: i32) -> Duration {
 }
 
 /// The peak resident memory, in MiB, of the largest of a command and its descendants.
+#[cfg(unix)]
 pub fn peak_memory(command: &mut Command) -> f64 {
     let pid = command.spawn().map(|child| child.id() as libc::pid_t).unwrap();
     let mut status = -1;
@@ -114,6 +115,7 @@ pub fn peak_memory(command: &mut Command) -> f64 {
 }
 
 /// The CPU time of all of a command's threads, and none of its children. It needs Linux.
+#[cfg(unix)]
 pub fn own_cpu(command: &mut Command) -> Duration {
     let mut child = command.spawn().unwrap();
     // SAFETY: all zeros is a valid `siginfo_t`, and the pointer outlives the call.
@@ -131,6 +133,16 @@ pub fn own_cpu(command: &mut Command) -> Duration {
     let user_and_system = status.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
     let ticks: f64 = user_and_system.map(|ticks| ticks.parse::<f64>().unwrap()).sum();
     Duration::from_secs_f64(ticks / ticks_a_second as f64)
+}
+
+#[cfg(windows)]
+pub fn peak_memory(_command: &mut Command) -> f64 {
+    panic!("this row needs Unix")
+}
+
+#[cfg(windows)]
+pub fn own_cpu(_command: &mut Command) -> Duration {
+    panic!("this row needs Linux")
 }
 
 /// Each contender's median. They take turns, so that a slow spell of the machine hits all alike,

@@ -1,9 +1,10 @@
 //! Opens a solution with the `editor` of `judge.toml`.
 
+use std::path::is_separator;
 use std::process::{Child, Command, Stdio};
 
 use judge_load::Workspace;
-use judge_model::text::escape;
+use judge_model::text::{escape, words};
 use judge_model::{Error, Result};
 
 use crate::report;
@@ -32,10 +33,11 @@ impl Editor {
                     "if judge.toml is your own, set `sandbox = true` there in place of --sandbox",
                 ));
         }
-        let words = shlex::split(line).filter(|words| !words.is_empty()).ok_or_else(|| {
+        let words = words(line).filter(|words| !words.is_empty()).ok_or_else(|| {
             refused(format!("the editor `{shown}` is empty or has an unclosed quote"))
         })?;
-        let name = words[0].rsplit('/').next().unwrap_or_default();
+        let name =
+            words[0].rsplit(is_separator).next().unwrap_or_default().trim_end_matches(".exe");
         let is_elsewhere = |word: &String| word.starts_with("--remote") || word == "-g";
         if IN_A_TERMINAL.contains(&name) && !words.iter().any(is_elsewhere) {
             return Err(refused(format!(
@@ -46,7 +48,9 @@ impl Editor {
         let path = solution.as_ref().and_then(|solution| solution.source.path());
         let path = path.ok_or_else(|| Error::new(format!("`{}` has no solution", escape(id))))?;
 
-        let mut command = Command::new(&words[0]);
+        // Windows would look only for `code.exe`, and it is `code.cmd`.
+        let found = judge_process::locate(&words[0]).filter(|_| cfg!(windows));
+        let mut command = Command::new(found.unwrap_or_else(|| words[0].clone().into()));
         command.args(&words[1..]).arg(path).current_dir(&workspace.root);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         let child = judge_process::detach(&mut command).spawn();

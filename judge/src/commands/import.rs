@@ -9,7 +9,7 @@ use judge_load::store::{self, CaseFolder, Data, Name, Saved};
 use judge_load::{Download, Package, Workspace, archive};
 use judge_model::text::{quote, shown};
 use judge_model::{Case, Error, FileContext, Problem, Result, Status};
-use judge_process::Cancel;
+use judge_process::{Cancel, RealPath};
 
 use super::engine::Engine;
 use super::rerun::own_name;
@@ -47,7 +47,7 @@ pub fn main(args: &Args) -> Result<Status> {
         return Err(Error::new(cause).help("leave out --id, or give the folder of one package"));
     }
     if !packages.is_empty() {
-        let top = folder.canonicalize().on("read", folder)?;
+        let top = folder.real_path().on("read", folder)?;
         let named = packages.iter().map(|package| {
             // A package that is the whole archive has only the archive's name.
             Ok((package, id(if package.root == top { path } else { &package.root })?))
@@ -63,7 +63,7 @@ pub fn main(args: &Args) -> Result<Status> {
 /// The name of the folder or archive, with `-` for what an id cannot hold.
 fn id_from(path: &Path) -> Result<String> {
     // `.` has no name until it is resolved.
-    let real = path.canonicalize().on("read", path)?;
+    let real = path.real_path().on("read", path)?;
     let name = if real.is_dir() { path.file_name().or(real.file_name()) } else { path.file_stem() };
     let name = name.unwrap_or_default().to_string_lossy();
     let words = name.split(|c: char| !c.is_alphanumeric() && c != '_');

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use judge_load::{Extensions, Repository, store};
 use judge_model::text::{quote, shown, typed};
 use judge_model::{FileContext, Result, Status, count};
+use judge_process::RealPath;
 
 use crate::report;
 
@@ -48,7 +49,7 @@ pub fn main(args: &Args) -> Result<Status> {
         config = config.replace("# language = \"cpp\"", &format!("language = \"{language}\""));
     }
     let root = std::path::absolute(&args.folder).on("read", &args.folder)?;
-    let root = root.canonicalize().unwrap_or(root);
+    let root = root.real_path().unwrap_or(root);
     let found = Repository::find(&root, &[".".into()]);
     let has_packages = found.packages().next().is_some()
         || ["Cargo.toml", "compete.toml"].iter().any(|name| root.join(name).is_file());

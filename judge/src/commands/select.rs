@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use judge_engine::plan::{Options, Problems, Request, Solutions};
 use judge_load::{Choice, Workspace};
-use judge_model::text::{escape, shown, typed};
+use judge_model::text::{escape, shown, typed, words};
 use judge_model::{Error, Result, Solution, Source};
 
 use super::flags::SettingFlags;
@@ -61,7 +61,7 @@ impl Selection {
             return Ok(Some(Solution { name: shown(path), source }));
         }
         let Some(command) = &self.command else { return Ok(None) };
-        let words = shlex::split(command).filter(|words| !words.is_empty()).ok_or_else(|| {
+        let words = words(command).filter(|words| !words.is_empty()).ok_or_else(|| {
             Error::new(format!("--command `{}` is empty or has an unclosed quote", escape(command)))
                 .help("write it as for a shell, such as --command 'python3 a.py'")
         })?;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use judge_engine::build::Profile;
 use judge_engine::judge::{self, Failure, Setup, Unbuilt};
@@ -17,6 +17,7 @@ use judge_model::text::{self, escape, shown, typed};
 use judge_model::{
     Case, CaseResult, Error, FileContext, Problem, Result, Source, Status, Trial, Verdict, names,
 };
+use judge_process::RealPath;
 
 use super::choose::OneProblem;
 use super::engine::Engine;
@@ -188,7 +189,7 @@ impl Hunt<'_> {
 
     fn case(self, case: &Case) -> Result<Status> {
         let (bytes, name) = (fs::read(&case.input).on("read", &case.input)?, escape(&case.name));
-        let input = text::decoded(&bytes).on("decode", &case.input)?;
+        let input = text::as_input(&bytes).on("decode", &case.input)?;
         let trial = self.stress.judge_saved(&input).map_err(|it| it.at(format!("case {name}")))?;
         self.stress.context.cancel.check()?;
         match (trial.result.verdict, &self.stress.tools.reference) {
@@ -313,8 +314,8 @@ fn brute_command(problem: &Problem) -> String {
 
 /// The case that `word` names, as for `--case`, or whose input it is the path of.
 fn one_case<'a>(problem: &'a Problem, word: &str) -> Result<&'a Case> {
-    let file = fs::canonicalize(word).ok();
-    let is_file = |case: &&Case| file.is_some() && case.input.canonicalize().ok() == file;
+    let file = Path::new(word).real_path().ok();
+    let is_file = |case: &&Case| file.is_some() && case.input.real_path().ok() == file;
     if let Some(case) = problem.cases.iter().find(is_file) {
         return Ok(case);
     }

@@ -58,6 +58,7 @@ pub fn features(
     let clipboard = match clipboard {
         Some(Way::Tool(tool)) => format!("usable, through `{tool}`"),
         Some(Way::Terminal) => "only if this terminal obeys OSC 52".to_owned(),
+        None if cfg!(windows) => no("`clip.exe`, of the folder System32, is not on PATH"),
         None => no("on a desktop, install wl-clipboard or xclip"),
     };
     let port = match port {

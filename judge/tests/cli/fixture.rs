@@ -1,11 +1,11 @@
 //! A folder to run the judge in, and what came of a run.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
+use judge_process::RealPath;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -21,7 +21,7 @@ impl Contest {
     /// An empty folder, outside any workspace.
     pub fn new() -> Self {
         let outer = tempfile::tempdir().unwrap();
-        let root = outer.path().canonicalize().unwrap().join("my contést");
+        let root = outer.path().real_path().unwrap().join("my contést");
         fs::create_dir(&root).unwrap();
         fs::create_dir(outer.path().join("tmp")).unwrap();
         Self { outer, root }
@@ -51,7 +51,9 @@ impl Contest {
     }
 
     /// An executable shell script.
+    #[cfg(unix)]
     pub fn script(&self, name: &str, body: &str) -> &Self {
+        use std::os::unix::fs::PermissionsExt;
         // Written by a child: a file that this process had open could be busy for another test's fork.
         let source = format!("{name}.text");
         self.write(&source, format!("#!/bin/sh\n{body}\n"));
@@ -221,6 +223,7 @@ pub fn installed(program: &str) -> bool {
     found
 }
 
+#[cfg(unix)]
 pub fn signal(child: &std::process::Child, signal: rustix::process::Signal) {
     rustix::process::kill_process(rustix::process::Pid::from_child(child), signal).unwrap();
 }

@@ -1,4 +1,7 @@
-//! Tests of the real binary, a module a command or subject.
+//! Tests of the real binary, a module a command or subject. Their programs are shell scripts and
+//! POSIX C, so Windows has tests of its own in `tests/windows/`.
+
+#![cfg(unix)]
 
 mod fixture;
 mod terminal;

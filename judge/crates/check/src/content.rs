@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use judge_model::text::{self, BOM};
+use judge_model::text::{self, BOM, LineEnds};
 use judge_model::{Bytes, Error, FileContext, Mode, Result};
 
 use super::skim;
@@ -19,8 +19,41 @@ pub struct TestFile {
 }
 
 impl TestFile {
-    /// A file that needs decoding is copied to `copy`.
+    /// A file that needs decoding is copied to `copy`. On Windows, where Git may have put CRLF in
+    /// it, such a file gets a copy with LF beside that.
     pub fn open(path: &Path, copy: &Path) -> Result<Self> {
+        let file = Self::decoded(path, copy)?;
+        if cfg!(windows) {
+            file.with_lf(&copy.with_extension("lf")).on("copy", path)
+        } else {
+            Ok(file)
+        }
+    }
+
+    fn with_lf(self, copy: &Path) -> io::Result<Self> {
+        let mut has_cr = false;
+        self.content().scan(u64::MAX, |piece| {
+            has_cr = piece.contains(&b'\r');
+            !has_cr
+        })?;
+        if !has_cr {
+            return Ok(self);
+        }
+        let copied = Self::create(copy, |mut to| {
+            let (mut ends, mut plain, mut written) = (LineEnds::default(), Vec::new(), Ok(()));
+            self.content().scan(u64::MAX, |piece| {
+                ends.push(piece, &mut plain);
+                written = to.write_all(&plain);
+                plain.clear();
+                written.is_ok()
+            })?;
+            ends.finish(&mut plain);
+            written.and_then(|()| to.write_all(&plain))
+        })?;
+        Ok(Self { has_bom: self.has_bom, ..copied })
+    }
+
+    fn decoded(path: &Path, copy: &Path) -> Result<Self> {
         // Asked first, because opening a named pipe would wait for ever.
         let about = path.metadata().on("read", path)?;
         if !about.is_file() {
@@ -232,7 +265,7 @@ impl<'a> Capture<'a> {
         if self.rest.len() > Self::IN_MEMORY {
             self.drop_matching_lines()?;
             if self.rest.len() > Self::IN_MEMORY / 2 {
-                return self.save();
+                return self.spill(&[]);
             }
         }
         Ok(())
@@ -256,9 +289,15 @@ impl<'a> Capture<'a> {
         }
     }
 
-    /// Makes sure that a capture with no answer is all in its file, for a checker to read.
+    /// Makes sure that a capture with no answer is all in its file, for a checker to read. Nothing
+    /// can be pushed after that.
     pub fn save(&mut self) -> Result<()> {
-        self.spill(&[])
+        self.spill(&[])?;
+        // Some runtimes there cannot open a file that is open for writing.
+        if cfg!(windows) {
+            self.file = Some(File::open(self.path).on("read", self.path)?);
+        }
+        Ok(())
     }
 
     fn spill(&mut self, bytes: &[u8]) -> Result<()> {
@@ -352,7 +391,7 @@ mod tests {
             let mode = [Mode::Lines, Mode::Tokens, Mode::Exact][round % 3];
             let rules = judge_model::Comparison { mode, ..Default::default() };
             std::fs::write(&answer_path, &expected).unwrap();
-            let answer = TestFile::open(&answer_path, &spill).unwrap();
+            let answer = TestFile::decoded(&answer_path, &spill).unwrap();
             let mut capture = Capture::new(Some(&answer), mode, &spill);
             for piece in printed.chunks(rng.usize(1..1 << 16)) {
                 capture.push(piece).unwrap();

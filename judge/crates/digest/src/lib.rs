@@ -18,7 +18,7 @@ use walkdir::WalkDir;
 /// How the names begin of the variables that describe a terminal, a login or a cluster's job.
 const SESSION: &str = "PWD OLDPWD SHLVL TERM COLORTERM COLUMNS LINES NO_COLOR CLICOLOR TMPDIR \
     HOSTNAME DISPLAY WINDOW STY TMUX SSH_ DBUS_ XDG_SESSION GNOME_ KONSOLE_ KITTY_ ITERM_ VSCODE_ \
-    WT_ WSL_INTEROP SLURM";
+    WT_ WSL_INTEROP SLURM = PROMPT SESSIONNAME";
 
 static ENVIRONMENT: LazyLock<String> = LazyLock::new(|| {
     let counts =

@@ -5,8 +5,9 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
+use judge_model::text::LineEnds;
 use judge_model::{Bytes, FileContext, NamedFiles, Result};
-use judge_process::{Execution, Run};
+use judge_process::{Execution, RealPath, Run};
 
 /// `execution` with `input` as its stdin or its input file, and with its output file to be kept.
 /// Without an `input`, its stdin is left as it is.
@@ -33,7 +34,7 @@ pub fn connect(
     }
     let Some(input) = input else { return Ok(execution) };
     let Some(name) = &files.input else { return Ok(execution.reading(input)) };
-    let (folder, input) = (scratch.join("input-file"), input.canonicalize().on("read", input)?);
+    let (folder, input) = (scratch.join("input-file"), input.real_path().on("read", input)?);
     _ = fs::remove_dir_all(&folder);
     fs::create_dir(&folder).on("create", &folder)?;
     // The launcher copies what the link leads to.
@@ -50,6 +51,9 @@ pub fn collect(
 ) -> Result<bool> {
     let Some((_, path)) = execution.kept_files.first() else { return Ok(true) };
     let Ok(about) = path.metadata() else { return Ok(false) };
+    if cfg!(windows) {
+        return collect_text(path, execution.budget.output, run, sink).map(|()| true);
+    }
     run.printed = run.printed.max(Bytes(about.len()));
     let (mut file, mut buffer) = (File::open(path).on("read", path)?, vec![0; 1 << 16]);
     while run.printed <= execution.budget.output
@@ -58,4 +62,31 @@ pub fn collect(
         sink(&buffer[..count])?;
     }
     Ok(true)
+}
+
+/// With LF for CRLF, as from a pipe on Windows. The size is known only once it has been read.
+fn collect_text(
+    path: &Path,
+    limit: Bytes,
+    run: &mut Run,
+    sink: &mut dyn FnMut(&[u8]) -> Result<()>,
+) -> Result<()> {
+    let (mut file, mut buffer) = (File::open(path).on("read", path)?, vec![0; 1 << 16]);
+    let (mut ends, mut plain, mut size) = (LineEnds::default(), Vec::new(), Bytes(0));
+    loop {
+        let count = file.read(&mut buffer).on("read", path)?;
+        match count {
+            0 => ends.finish(&mut plain),
+            _ => ends.push(&buffer[..count], &mut plain),
+        }
+        size.0 += plain.len() as u64;
+        run.printed = run.printed.max(size);
+        if run.printed > limit {
+            return Ok(());
+        }
+        sink(&std::mem::take(&mut plain))?;
+        if count == 0 {
+            return Ok(());
+        }
+    }
 }

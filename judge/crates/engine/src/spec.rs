@@ -100,7 +100,7 @@ pub fn draft(cases: &[Case]) -> Result<Option<String>> {
     let limit = cases.iter().map(|case| size(&case)).min().unwrap_or(0).max(SMALL);
     let read = |case: &Case| {
         let bytes = fs::read(&case.input).on("read", &case.input)?;
-        Ok(text::decoded(&bytes).on("decode", &case.input)?.into_owned())
+        Ok(text::as_input(&bytes).on("decode", &case.input)?.into_owned())
     };
     let samples = cases.iter().filter(|case| size(case) <= limit).map(read);
     let samples: Vec<Vec<u8>> = samples.collect::<Result<_>>()?;

@@ -13,7 +13,7 @@ use judge_model::{
     Case, Error, GroupBounds, Limits, NamedFiles, Problem, Program, Protocol, Result, Source,
     Submission, Verdict,
 };
-use judge_process::{Budget, Ending, Execution, Launcher, Limit, Run};
+use judge_process::{Budget, Ending, Execution, Launcher, Limit, RealPath, Run};
 use judge_spec::Size;
 
 use crate::build::{BuildSpec, Built, Profile};
@@ -37,7 +37,7 @@ impl GivenTools {
         let given = |role, path: &Option<PathBuf>| {
             path.as_deref().map(|path| judge_load::existing(role, path)).transpose()
         };
-        let real = |source: &Source| source.path()?.canonicalize().ok();
+        let real = |source: &Source| source.path()?.real_path().ok();
         let tested = job.solutions.first().map(|it| &it.solution).or(problem.solution.as_ref());
         // A package's rules may have made the source a copy of the file that the name is the path of.
         let paths = tested.iter().flat_map(|it| [real(&it.source), real(&Source::file(&it.name))]);

@@ -5,7 +5,8 @@ use std::io::{self, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 
 use judge_model::text::{escape, shown};
-use judge_model::{Bytes, Error, FileContext, Result};
+use judge_model::{Bytes, Error, FileContext, Result, windows};
+use judge_process::RealPath;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -84,6 +85,11 @@ fn list(zip: &ZipArchive<BufReader<File>>, bounds: Bounds) -> Result<Vec<(usize,
             Ok(name) => name.into(),
             Err(_) => entry.name().map_err(unreadable)?,
         };
+        let mut parts = name.split(['/', '\\']).filter(|part| ![".", ".."].contains(part));
+        if let Some(fault) = parts.find_map(windows::name_fault) {
+            return Err(Error::new(format!("cannot unpack `{}`: {fault}", escape(&*name)))
+                .help("rename it in the archive"));
+        }
         let path = inside(Path::new(&name.replace('\\', "/"))).ok_or_else(|| escapes(&name))?;
         if path.as_os_str().is_empty() || path.iter().any(is_system_file) {
             continue;
@@ -120,9 +126,9 @@ fn link(root: &Path, links: &[(PathBuf, PathBuf)]) -> Result<()> {
             .map_err(|cause| unwritable(cause).at(escape(name.as_os_str().as_encoded_bytes())))?;
     }
     // A chain of links can leave the folder although no single one seems to.
-    let real_root = root.canonicalize().on("read", root)?;
+    let real_root = root.real_path().on("read", root)?;
     for (name, _) in links {
-        if root.join(name).canonicalize().is_ok_and(|real| !real.starts_with(&real_root)) {
+        if root.join(name).real_path().is_ok_and(|real| !real.starts_with(&real_root)) {
             return Err(leaves(name));
         }
     }
@@ -134,7 +140,10 @@ pub fn inside(path: &Path) -> Option<PathBuf> {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {
-            Component::Normal(name) => plain.push(name),
+            // On Windows, a part such as `C:x` would take the place of all before it.
+            Component::Normal(name) if windows::name_fault(&name.to_string_lossy()).is_none() => {
+                plain.push(name)
+            }
             Component::CurDir => {}
             Component::ParentDir if plain.pop() => {}
             _ => return None,
@@ -226,7 +235,8 @@ mod tests {
         ];
         for entries in archives {
             let error = unpacked(&packed(entries), BOUNDS).1.unwrap_err();
-            assert!(error.message.contains("leads outside"), "{entries:?}: {error}");
+            let is_unmade = cfg!(windows) && error.message.contains("a link to a folder");
+            assert!(is_unmade || error.message.contains("leads outside"), "{entries:?}: {error}");
         }
     }
 

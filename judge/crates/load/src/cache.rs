@@ -46,7 +46,7 @@ impl Cache {
         let record: Record = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
         let entry = self.0.join("entries").join(record.entry);
         for used in [&path, &entry] {
-            _ = File::open(used).and_then(|used| used.set_modified(SystemTime::now()));
+            _ = judge_process::touch(used);
         }
         (seal(&entry).ok()? == record.seal && Digest::of_inputs(&record.inputs)? == record.digest)
             .then_some(entry)
@@ -154,9 +154,10 @@ fn seal(entry: &Path) -> io::Result<String> {
 pub fn lock(path: &Path, cancel: &Cancel) -> Result<File> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder).on("create", folder)?;
-    let file = File::options().append(true).create(true).open(path).on("create", path)?;
+    let file =
+        File::options().read(true).append(true).create(true).open(path).on("create", path)?;
     // A file system without locks gets none from cargo either.
-    while let Err(TryLockError::WouldBlock) = file.try_lock() {
+    while let Err(TryLockError::WouldBlock) = judge_process::try_lock(&file) {
         cancel.check()?;
         std::thread::sleep(Duration::from_millis(10));
     }

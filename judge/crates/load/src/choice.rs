@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use judge_model::names::glob;
 use judge_model::text::escape;
 use judge_model::{Error, Result, suggestion};
+use judge_process::RealPath;
 
 use crate::archive;
 use crate::files::{file_stem, walk};
@@ -69,7 +70,7 @@ impl Workspace {
 
     /// An editor passes whatever file is open: a solution, a module, a case or a checker.
     fn choose_by_path(&self, path: &Path) -> Option<Choice> {
-        let real = |path: &Path| path.canonicalize().ok();
+        let real = |path: &Path| path.real_path().ok();
         let file = real(path).filter(|file| file.is_file())?;
         let holds = |folder: &Path| real(folder).is_some_and(|folder| file.starts_with(folder));
         let is_solution = |id| self.solution_files(id).any(holds);

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use judge_model::text::{self, escape, shown};
 use judge_model::{Bytes, Error, FileContext, Result, Warnings};
+use judge_process::RealPath;
 
 use crate::cache::Tree;
 use crate::ignored::is_clutter;
@@ -99,12 +100,12 @@ pub fn walk(folder: &Path) -> impl Iterator<Item = (PathBuf, Entry)> {
 }
 
 fn leads_above(link: &Path) -> bool {
-    let Ok(target) = link.canonicalize() else { return false };
+    let Ok(target) = link.real_path() else { return false };
     // A folder can be the target only if it has the target's name, or is a link itself.
     let may_be = |above: &&Path| {
         above.file_name().is_none_or(|name| target.ends_with(name)) || above.is_symlink()
     };
-    link.ancestors().skip(1).filter(may_be).any(|it| it.canonicalize().is_ok_and(|it| it == target))
+    link.ancestors().skip(1).filter(may_be).any(|it| it.real_path().is_ok_and(|it| it == target))
 }
 
 /// The files that [`walk`] finds, by their paths from `folder`.
@@ -137,9 +138,9 @@ pub fn relative<'a>(path: &'a Path, folder: &Path) -> &'a Path {
     path.strip_prefix(folder).unwrap_or(path)
 }
 
-/// Names that are not UTF-8 must stay distinct.
+/// With `/` between its parts. Names that are not UTF-8 must stay distinct.
 pub fn name_of(path: &Path) -> String {
-    path.to_str().map_or_else(|| escape(path.as_os_str().as_encoded_bytes()), str::to_owned)
+    String::from_utf8(text::slashed(path)).unwrap_or_else(|error| escape(error.as_bytes()))
 }
 
 pub fn warn_of(files: &[PathBuf], complaint: &str, warnings: &mut Warnings) {

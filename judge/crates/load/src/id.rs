@@ -1,7 +1,7 @@
 //! Which problem ids cargo and the common file systems accept.
 
 use judge_model::text::escape;
-use judge_model::{Error, Result};
+use judge_model::{Error, Result, windows};
 
 /// Cargo has folders of these names beside the binaries, and refuses the whole workspace.
 pub const CARGO_FOLDERS: [&str; 4] = ["build", "deps", "examples", "incremental"];
@@ -10,9 +10,6 @@ const LONGEST: usize = 100;
 
 pub fn check_id(id: &str) -> Result<()> {
     let lower = id.to_lowercase();
-    let numbered_device = ["com", "lpt"].iter().any(|device| {
-        lower.strip_prefix(device).is_some_and(|rest| matches!(rest.as_bytes(), [b'0'..=b'9']))
-    });
     let allowed = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
     let (cause, better) = if id.is_empty() || id.len() > LONGEST {
         (format!("it must have 1 to {LONGEST} bytes"), "problem-a".to_owned())
@@ -25,7 +22,7 @@ pub fn check_id(id: &str) -> Result<()> {
         ("cargo keeps that name for a folder of its own".to_owned(), format!("{id}-1"))
     } else if ["judge", "solutions"].contains(&lower.as_str()) {
         ("a package of the workspace has that name".to_owned(), format!("{id}-1"))
-    } else if numbered_device || ["con", "prn", "aux", "nul"].contains(&lower.as_str()) {
+    } else if windows::is_device(id) {
         ("Windows keeps that name for a device".to_owned(), format!("{id}-1"))
     } else {
         return Ok(());

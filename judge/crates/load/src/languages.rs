@@ -11,8 +11,17 @@ pub const RUST: &str = "rust";
 /// It describes inputs, and can solve nothing.
 const GRAMMAR: &str = "checktestdata";
 
+/// Another compiler's DLLs may come first on PATH, and testlib would want CRLF in its input.
+const ON_WINDOWS: &str = " -static -DFOR_LINUX";
+
 static BUILT_IN: LazyLock<BTreeMap<String, Language>> = LazyLock::new(|| {
-    toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid")
+    let mut table: BTreeMap<String, Language> =
+        toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
+    let of_c = table.iter_mut().filter(|(name, _)| ["c", "cpp"].contains(&name.as_str()));
+    for build in of_c.filter(|_| cfg!(windows)).flat_map(|(_, row)| &mut row.build) {
+        *build += ON_WINDOWS;
+    }
+    table
 });
 
 /// The rows that the user wrote come first, so that they take an extension from a built-in one.

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use judge_model::text::shown;
 use judge_model::{Error, Result};
+use judge_process::RealPath;
 use walkdir::WalkDir;
 
 use crate::ignored::has_extension;
@@ -49,7 +50,7 @@ pub fn check_links(program: &Path) -> Result<()> {
     if program.is_file() && starts_with(program, &["\x7fELF"]) {
         return Ok(());
     }
-    let above = program.parent().and_then(|it| it.canonicalize().ok()).unwrap_or_default();
+    let above = program.parent().and_then(|it| it.real_path().ok()).unwrap_or_default();
     check(program, &above.join(program.file_name().unwrap_or_default()), &[])
 }
 
@@ -69,7 +70,7 @@ fn check(path: &Path, real: &Path, skipped: &[&str]) -> Result<()> {
     };
     let entries = WalkDir::new(path).follow_root_links(false).into_iter().filter_entry(is_used);
     for link in entries.flatten().filter(|entry| entry.path_is_symlink()) {
-        let Ok(target) = link.path().canonicalize() else { continue };
+        let Ok(target) = link.path().real_path() else { continue };
         let is_own = target.strip_prefix(real).is_ok_and(|below| {
             !skipped.iter().any(|name| below.starts_with(name) && target.is_dir())
         });
@@ -86,7 +87,7 @@ fn check(path: &Path, real: &Path, skipped: &[&str]) -> Result<()> {
 
 fn holds_only_code(path: &Path) -> bool {
     WalkDir::new(path).follow_links(true).into_iter().all(|entry| {
-        let real = entry.ok().and_then(|entry| entry.path().canonicalize().ok());
+        let real = entry.ok().and_then(|entry| entry.path().real_path().ok());
         real.is_some_and(|it| it.is_dir() || is_code(&it))
     })
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use judge_model::names::natural_key;
 use judge_model::text::shown;
 use judge_model::{Case, Error, FileContext, Problem, Result, Warnings};
+use judge_process::RealPath;
 
 use crate::files::{file_name, files_in, folders_in, name_of};
 use crate::{Cache, Digest, archive, foreign, kattis, library_checker, links, polygon};
@@ -56,7 +57,7 @@ pub struct Package {
 
 impl Package {
     pub fn at(folder: &Path) -> Option<Self> {
-        Some(Self { format: PackageFormat::of(folder)?, root: folder.canonicalize().ok()? })
+        Some(Self { format: PackageFormat::of(folder)?, root: folder.real_path().ok()? })
     }
 
     pub fn require(folder: &Path) -> Result<Self> {
@@ -113,7 +114,7 @@ impl Package {
         let problem = self.read(None, cache, warnings)?;
         let files = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
         let leaves =
-            |file: &&PathBuf| file.canonicalize().is_ok_and(|real| !real.starts_with(&self.root));
+            |file: &&PathBuf| file.real_path().is_ok_and(|real| !real.starts_with(&self.root));
         let outside = files.filter(|file| !cache.holds(file)).find(leaves).cloned();
         match outside {
             Some(link) => Err(Error::new(format!("{} leads outside the package", shown(&link)))

@@ -8,6 +8,7 @@ use judge_model::text::{escape, shown};
 use judge_model::{
     Case, Error, FileContext, Problem, Result, Solution, Source, Warnings, suggestion,
 };
+use judge_process::RealPath;
 use serde::de::DeserializeOwned;
 
 use crate::cargo::{Adopted, Repository, Suite};
@@ -207,7 +208,7 @@ impl Workspace {
         let sources = self.problems.get(id).map_or(&[][..], Vec::as_slice);
         if let Some(name) = named {
             let path = self.problem_folder(id).join(name);
-            let real = path.canonicalize().ok();
+            let real = path.real_path().ok();
             let is_named = |file: &Path| file.ends_with(name) || real.as_deref() == Some(file);
             return match sources.iter().find(|it| it.path().is_some_and(is_named)) {
                 Some(source) => Ok(Some(source.clone())),
@@ -253,7 +254,7 @@ impl Workspace {
 
     /// The problem whose solution or folder holds `path`.
     pub fn owner(&self, path: &Path) -> Option<&str> {
-        let path = path.canonicalize().ok()?;
+        let path = path.real_path().ok()?;
         let owns = |(id, sources): &(&String, &Vec<Source>)| {
             sources.iter().any(|it| it.path() == Some(&path))
                 || path.starts_with(self.problem_folder(id))

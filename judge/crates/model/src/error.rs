@@ -49,11 +49,18 @@ impl Error {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
                 Some("free some disk space; TMPDIR sets where scratch files go")
             }
+            io::ErrorKind::PermissionDenied if cfg!(windows) => {
+                Some("check its permissions, and close any program that has it open")
+            }
             io::ErrorKind::PermissionDenied => Some("check its permissions"),
             io::ErrorKind::WouldBlock => Some("raise `ulimit -u`, or use a lower -j"),
             // ENFILE and EMFILE have no kind of their own.
             _ if cfg!(unix) && matches!(cause.raw_os_error(), Some(23 | 24)) => {
                 Some("raise `ulimit -n`, or use a lower -j")
+            }
+            // A sharing violation, and a lock violation.
+            _ if cfg!(windows) && matches!(cause.raw_os_error(), Some(32 | 33)) => {
+                Some("close the program that has it open")
             }
             _ => None,
         };

@@ -38,5 +38,11 @@ pub fn typed(path: &Path) -> &Path {
 
 /// As [`typed`], and safe on a terminal.
 pub fn shown(path: &Path) -> String {
-    escape(typed(path).as_os_str().as_encoded_bytes())
+    escape(slashed(typed(path)))
+}
+
+/// A path with `/` between its parts, as the names of cases have it. Windows takes that too.
+pub fn slashed(path: &Path) -> Vec<u8> {
+    let slash = |&byte: &u8| if cfg!(windows) && byte == b'\\' { b'/' } else { byte };
+    path.as_os_str().as_encoded_bytes().iter().map(slash).collect()
 }

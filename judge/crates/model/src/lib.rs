@@ -8,6 +8,7 @@ mod expectation;
 mod group;
 pub mod ini;
 mod inputs;
+mod line_ends;
 mod named_files;
 pub mod names;
 mod objective;
@@ -25,6 +26,7 @@ mod test_plan;
 pub mod text;
 mod units;
 mod verification;
+pub mod windows;
 
 pub use access::Access;
 pub use error::{Error, FileContext, Result, Warnings, suggestion, system_words};

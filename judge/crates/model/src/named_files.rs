@@ -50,6 +50,10 @@ impl FromStr for FileName {
             && name.len() <= 255
             && !name.contains(['/', '\\'])
             && crate::text::escape(name) == name;
+        if let Some(fault) = crate::windows::name_fault(name).filter(|_| is_plain) {
+            return Err(Error::new(format!("`{name}` cannot name a file: {fault}"))
+                .help("give a name such as input.txt"));
+        }
         is_plain.then(|| Self(name.to_owned())).ok_or_else(|| {
             Error::new(format!("`{}` is not the name of a file", clip(name.as_bytes(), 80)))
                 .help("give a name with no folder, such as input.txt")

@@ -185,7 +185,8 @@ impl Language {
         self.extensions = other.extensions.or(self.extensions.take());
         // Only GCC and Clang are known to take the built-in sanitizer flags.
         let is_known = |word: &str| {
-            let name = word.trim_matches(['\'', '"']).rsplit('/').next().unwrap_or_default();
+            let name =
+                word.trim_matches(['\'', '"']).rsplit(['/', '\\']).next().unwrap_or_default();
             ["cc", "c++"].contains(&name)
                 || ["gcc", "g++", "clang"].iter().any(|it| name.contains(it))
         };

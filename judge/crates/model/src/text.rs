@@ -5,9 +5,10 @@ use std::ffi::OsStr;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
-use crate::{FileContext, Result};
+use crate::{FileContext, Result, windows};
 
-pub use crate::escape::{escape, shown, typed};
+pub use crate::escape::{escape, shown, slashed, typed};
+pub use crate::line_ends::LineEnds;
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 /// How many characters of a line an excerpt keeps.
@@ -66,6 +67,18 @@ pub fn decoded(bytes: &[u8]) -> io::Result<Cow<'_, [u8]>> {
     Ok(Cow::Owned(text))
 }
 
+/// An input file's bytes as a program gets them: [`decoded`], and on Windows with LF for CRLF.
+pub fn as_input(bytes: &[u8]) -> io::Result<Cow<'_, [u8]>> {
+    let text = decoded(bytes)?;
+    if cfg!(unix) {
+        return Ok(text);
+    }
+    let (mut ends, mut plain) = (LineEnds::default(), Vec::new());
+    ends.push(&text, &mut plain);
+    ends.finish(&mut plain);
+    Ok(Cow::Owned(plain))
+}
+
 /// The text of the config or source file at `path`, however the editor saved it.
 pub fn of_file(path: &Path, bytes: &[u8]) -> Result<String> {
     String::from_utf8(decoded(bytes).on("read", path)?.into_owned()).map_err(|error| {
@@ -120,9 +133,17 @@ pub fn excerpt(start: &[u8], size: u64, count: usize) -> Vec<String> {
     kept
 }
 
+/// The words of a command that runs with no shell. `None` if a quote is left open.
+pub fn words(command: &str) -> Option<Vec<String>> {
+    if cfg!(windows) { windows::words(command) } else { shlex::split(command) }
+}
+
 /// One word of a shell command.
 pub fn quote(word: impl AsRef<OsStr>) -> String {
     let bytes = word.as_ref().as_encoded_bytes();
+    if cfg!(windows) {
+        return windows::quote(&escape(bytes));
+    }
     let plain = |c: char| c.is_alphanumeric() || "-_./=+:@,".contains(c);
     match str::from_utf8(bytes) {
         Ok(word) if !word.is_empty() && word.chars().all(plain) => word.to_owned(),

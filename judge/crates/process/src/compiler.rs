@@ -4,11 +4,13 @@ use judge_model::text::escape;
 use judge_model::{Error, Source};
 
 /// What a compiler says when the machine, and not the source, stops it.
-const TROUBLES: [&str; 13] = [
+const TROUBLES: [&str; 15] = [
     "No space left on device",
     "Disk quota exceeded",
     "Too many open files",
     "File size limit exceeded",
+    "There is not enough space on the disk",
+    "The paging file is too small",
     "error: linker `",
     "Killed signal terminated program",
     // No process or thread could be started, in the words of libc, Go, sh and the JVM.

@@ -173,7 +173,7 @@ pub fn converse(
             // An interactor often says "-1" and then exits. A solution that trips over that can
             // die first, though the rejection came before it.
             let answered = answered_at.is_some_and(|at| at < run.ended_at);
-            let crashed = matches!(run.ending, Ending::Signalled(_) | Ending::Exited(1..));
+            let crashed = matches!(run.ending, Ending::Signalled(_) | Ending::Exited(..=-1 | 1..));
             let grace = crashed && answered && !hung_up && idle < GRACE;
             still_answering |= grace && ended[1];
             if drained[0] && interactor.inbox.is_empty() && !grace {

@@ -24,5 +24,9 @@ pub fn fix(command: &mut Command) -> &mut Command {
     if std::env::var_os("TMPDIR").is_some() {
         command.env("TMPDIR", temporary_folder());
     }
+    // Python takes no encoding from the locale's variables there.
+    if cfg!(windows) {
+        command.env("PYTHONUTF8", "1");
+    }
     command.env("LC_ALL", os::LOCALE).env("LANG", os::LOCALE).env("TZ", "UTC")
 }

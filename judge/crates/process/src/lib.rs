@@ -4,8 +4,8 @@
 //! has one folder, known here as `os`, with a `Runner` that starts and watches programs, and the
 //! few other calls that `std` lacks. All `unsafe` code of the judge is in those folders.
 
-#[cfg(not(unix))]
-compile_error!("judge needs a Unix system: on Windows, build and run it inside WSL.");
+#[cfg(not(any(unix, windows)))]
+compile_error!("judge needs Windows or a Unix system.");
 
 mod cancel;
 mod compiler;
@@ -20,8 +20,10 @@ mod run;
 mod runner;
 mod sandbox;
 mod scratch;
+mod screen;
 
 #[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 mod os;
 
 pub use cancel::Cancel;
@@ -31,13 +33,14 @@ pub use execution::{Budget, Execution, Stdin, Stdout};
 pub use launcher::{Launcher, sandbox_support};
 pub use linker::stack_link_flag;
 pub use os::{
-    NULL_DEVICE, SHELL, Stamp, Terminal, TerminalMode, Typed, allow_many_files, catch_interrupts,
-    create_private_folder, describe_system, detach, die_if_terminated, interrupted, is_executable,
-    make_executable, resumptions, serve_if_launcher, stack_ceiling, start_in_background,
-    stay_small, symlink,
+    NULL_DEVICE, SHELL, Stamp, Terminal, allow_many_files, catch_interrupts, create_private_folder,
+    describe_system, detach, die_if_terminated, interrupted, is_executable, make_executable,
+    patiently, reserve_stack, resumptions, serve_if_launcher, stack_ceiling, start_in_background,
+    stay_small, symlink, touch, try_lock,
 };
-pub use paths::{cache_folder, locate, tool_home};
+pub use paths::{RealPath, cache_folder, locate, tool_home};
 pub use run::{Ending, Limit, Run, Stderr};
 pub use runner::Party;
 pub use sandbox::{confine, hide_answers, is_confined, sandbox_hint};
 pub use scratch::Scratch;
+pub use screen::{TerminalMode, Typed};

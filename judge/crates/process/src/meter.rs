@@ -28,7 +28,7 @@ pub struct Sample {
 pub enum Activity {
     #[default]
     Waiting,
-    /// Asleep on a timer, which only Linux tells from other waiting.
+    /// Asleep on a timer, which POSIX does not tell from other waiting.
     #[cfg_attr(any(not(target_os = "linux"), feature = "posix-backend"), allow(dead_code))]
     Napping,
     /// On a core, or waiting only for a core, the disk or the judge.

@@ -13,6 +13,7 @@ use crate::os;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
+    /// On Windows, the code of an exception.
     Signalled(i32),
     Killed(Limit),
     /// Killed because its outcome no longer mattered.
@@ -63,6 +64,8 @@ pub struct Run {
     pub excused: Duration,
     /// Peak resident memory.
     pub memory: Bytes,
+    /// The system gave no final figure, so `memory` is only the most that was seen.
+    pub may_miss_peak: bool,
     /// The largest main stack seen. Only a run that uses much memory is looked at.
     pub stack: Bytes,
     /// When it ended, on a clock that all launchers share.
@@ -87,6 +90,7 @@ impl Run {
             wall,
             excused,
             memory,
+            may_miss_peak: false,
             stack,
             ended_at,
             printed,
@@ -175,7 +179,8 @@ impl Stderr {
         let line = rest.split([',', '\n']).next()?;
         let error = rest.lines().skip(1).find(|line| !line.starts_with(' '))?;
         // The file is a copy in the cache, so only its name tells.
-        let place = text::escape(format!("{}:{line}", path.rsplit('/').next()?));
+        let place =
+            text::escape(format!("{}:{line}", path.rsplit(std::path::is_separator).next()?));
         Some(format!("{} at {place}", text::clip(error.as_bytes(), 3 * text::WIDTH)))
     }
 

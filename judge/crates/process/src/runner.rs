@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{PipeReader, PipeWriter};
 use std::path::Path;
 use std::time::Duration;
 
@@ -10,6 +9,7 @@ use judge_model::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::execution::Budget;
+use crate::os::{PipeReader, PipeWriter};
 use crate::run::{Ending, Run};
 
 /// Dropping a runner, or the judge's death by any cause, ends all that it started.

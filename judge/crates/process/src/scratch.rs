@@ -65,9 +65,11 @@ impl Scratch {
     }
 }
 
-/// Absolute. An empty TMPDIR counts as none.
+/// Absolute. An empty TMPDIR counts as none, and any other counts on Windows too.
 pub fn temporary_folder() -> PathBuf {
-    std::path::absolute(std::env::temp_dir()).unwrap_or_else(|_| os::TEMPORARY_FOLDER.into())
+    let named = std::env::var_os("TMPDIR").filter(|it| !it.is_empty());
+    std::path::absolute(named.map_or_else(std::env::temp_dir, PathBuf::from))
+        .unwrap_or_else(|_| os::TEMPORARY_FOLDER.into())
 }
 
 /// On a disk that several machines share, one may not see another's locks.

@@ -82,7 +82,7 @@ impl Handover {
         let leave = || {
             let mut file = tempfile::Builder::new().prefix("new-").tempfile_in(&folder)?;
             file.write_all(parcel.json.as_bytes())?;
-            file.as_file().lock()?;
+            judge_process::try_lock(file.as_file())?;
             Ok(file.persist(name.with_extension("waiting"))?)
         };
         let _lock = leave().on("write in", &folder)?;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use judge_model::text::{self, escape, shown};
 use judge_model::{Error, FileContext, OnlineJudge, Result};
+use judge_process::RealPath;
 
 use super::lines::{Line, lines};
 use crate::joined::{Joined, Part};
@@ -153,7 +154,7 @@ impl Inliner<'_> {
         }
 
         // A copy in another branch may be skipped by the compiler, so only one around here counts.
-        let identity = file.canonicalize().on("read", &file)?;
+        let identity = file.real_path().on("read", &file)?;
         let is_open = |copy: &Option<usize>| {
             copy.is_none_or(|copy| self.branches.iter().any(|(open, _)| *open == copy))
         };

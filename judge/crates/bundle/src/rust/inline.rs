@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use judge_model::text::shown;
 use judge_model::{Error, FileContext, Input, Inputs, Result, RustEdition};
+use judge_process::RealPath;
 use syn::visit::{self, Visit};
 use syn::{Attribute, Expr, Item, ItemMod, Meta};
 
@@ -87,7 +88,7 @@ impl Inliner<'_> {
         modules: PathBuf,
         margin: &str,
     ) -> Result<String> {
-        let identity = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+        let identity = file.real_path().unwrap_or_else(|_| file.to_owned());
         if self.open_files.contains(&identity) {
             return Err(Error::new(format!("{}: includes itself", shown(file)))
                 .help("break the circle of `mod` and `include!` that leads back to it"));

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use judge_model::text::shown;
 use judge_model::{Error, FileContext, Input, Inputs, OnlineJudge, Result};
+use judge_process::RealPath;
 use serde::{Deserialize, Serialize};
 
 use super::cfg::Features;
@@ -127,9 +128,9 @@ impl Packages {
 
     fn ask_cargo(folder: &Path, toolchain: &mut Toolchain) -> Result<Self> {
         let members = Metadata::read(folder, toolchain, &["--no-deps"])?;
-        let manifest = folder.join("Cargo.toml").canonicalize().ok();
+        let manifest = folder.join("Cargo.toml").real_path().ok();
         let mut packages = members.packages.iter();
-        let own = packages.find(|it| it.manifest_path.canonicalize().ok() == manifest);
+        let own = packages.find(|it| it.manifest_path.real_path().ok() == manifest);
         let own = own.ok_or_else(|| {
             Error::new(format!("{}: Cargo.toml declares no package", shown(folder)))
                 .help("give it a [package] table, as `judge init` does")

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use judge_model::text::{escape_lines, shown};
-use judge_model::{Access, Error, Program, Result};
+use judge_model::{Access, Error, FileContext, Program, Result};
 use judge_process::{Budget, BuildFailure, Cancel, Ending, Execution, Launcher, Run, locate};
 
 const MSRV_LINT: &str = "clippy::incompatible_msrv";
@@ -83,7 +83,8 @@ impl Toolchain {
         scratch: &Path,
         folder: &Path,
     ) -> Result<Compiled<Program>> {
-        let (file, executable) = (scratch.join("main.rs"), scratch.join("main"));
+        let file = scratch.join("main.rs");
+        let executable = file.with_extension(std::env::consts::EXE_EXTENSION);
         let mut short_paths = OsString::from("--remap-path-prefix=");
         short_paths.extend([scratch.as_os_str(), "=".as_ref()]);
         let files = [file.into(), "-o".into(), executable.clone().into(), short_paths];
@@ -91,7 +92,10 @@ impl Toolchain {
         let arguments = [flags, &files, &["-Awarnings".into()]].concat();
         let (run, _) = self.run("rustc", folder, &arguments)?;
         match run.ending {
-            Ending::Exited(0) => Ok(Ok(Program::new(executable))),
+            Ending::Exited(0) => {
+                judge_process::reserve_stack(&executable).on("write", &executable)?;
+                Ok(Ok(Program::new(executable)))
+            }
             Ending::Exited(_) => match BuildFailure::of_compiler(&run.stderr.text()) {
                 BuildFailure::Rejected(complaint) => Ok(Err(complaint)),
                 BuildFailure::Trouble(error) => Err(error),

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use judge_load::ignored::{has_extension, is_hidden};
 use judge_load::{is_code, is_header};
 use judge_model::{Access, Files, Input};
-use judge_process::{is_confined, tool_home};
+use judge_process::{RealPath, is_confined, tool_home};
 use walkdir::WalkDir;
 
 use super::builder::Builder;
@@ -158,7 +158,7 @@ impl Builder {
 
 /// The project files that hold in `folder`. A link could pass any file off as one.
 pub fn project_files(folder: &Path) -> Vec<PathBuf> {
-    let real = is_confined().then(|| folder.canonicalize().ok()).flatten().unwrap_or_default();
+    let real = is_confined().then(|| folder.real_path().ok()).flatten().unwrap_or_default();
     let places = real.ancestors().filter(|it| it.is_absolute());
     let files = places.flat_map(|it| PROJECT_FILES.split_whitespace().map(|name| it.join(name)));
     files.filter(|file| file.exists() && real_file(file).as_ref() == Some(file)).collect()
@@ -166,14 +166,14 @@ pub fn project_files(folder: &Path) -> Vec<PathBuf> {
 
 /// The code that `files` name: headers anywhere, and other files only below `folders`.
 fn brought_in(files: Vec<PathBuf>, folders: &[PathBuf]) -> Vec<PathBuf> {
-    let homes = Vec::from_iter(folders.iter().filter_map(|it| it.canonicalize().ok()));
+    let homes = Vec::from_iter(folders.iter().filter_map(|it| it.real_path().ok()));
     let is_near = |file: &Path| homes.iter().any(|home| file.starts_with(home));
     let places = with_included(files, folders);
     let found = places.iter().filter_map(Input::path).filter_map(|place| {
         let real = real_file(place)?;
         // A link among the program's files stands for the file, but `..` leaves them.
         let is_linked =
-            place.is_symlink() && place.parent()?.canonicalize().is_ok_and(|it| is_near(&it));
+            place.is_symlink() && place.parent()?.real_path().is_ok_and(|it| is_near(&it));
         (is_header(&real) || (is_code(&real) && (is_near(&real) || is_linked))).then_some(real)
     });
     Vec::from_iter(BTreeSet::from_iter(found))
@@ -221,5 +221,5 @@ fn is_built(file: &Path) -> bool {
 }
 
 fn real_file(path: &Path) -> Option<PathBuf> {
-    path.canonicalize().ok().filter(|real| real.is_file())
+    path.real_path().ok().filter(|real| real.is_file())
 }

@@ -13,7 +13,9 @@ use std::time::{Duration, SystemTime};
 use judge_load::{Cache, CargoPackage, Digest};
 use judge_model::text::{escape, escape_lines, shown};
 use judge_model::{Error, FileContext, Input, Libraries, Program, Result};
-use judge_process::{Budget, BuildFailure, Cancel, Execution, Launcher, Run, is_confined};
+use judge_process::{
+    Budget, BuildFailure, Cancel, Execution, Launcher, RealPath, Run, is_confined,
+};
 use serde::Deserialize;
 use walkdir::WalkDir;
 
@@ -262,7 +264,7 @@ impl Cargo<'_> {
         };
         // The workspace chooses the toolchain, which could name any file for us to hand on.
         let is_made =
-            || Some(product.canonicalize().ok()?.starts_with(self.folder().canonicalize().ok()?));
+            || Some(product.real_path().ok()?.starts_with(self.folder().real_path().ok()?));
         if is_confined() && is_made() != Some(true) {
             return Err(Error::new(format!(
                 "cargo says that it built {}, which is outside its folder",
@@ -312,8 +314,13 @@ impl Cargo<'_> {
             return Ok(found.map(|entry| kept(&entry)));
         }
         let entry = cache.entry(&key, |entry| {
-            let linked = fs::hard_link(product, kept(entry));
-            linked.or_else(|_| fs::copy(product, kept(entry)).map(drop)).on("write to", entry)?;
+            // Windows would not let cargo replace a file that runs under another name.
+            if cfg!(windows) || fs::hard_link(product, kept(entry)).is_err() {
+                fs::copy(product, kept(entry)).on("write to", entry)?;
+            }
+            if message.executable.is_some() {
+                judge_process::reserve_stack(&kept(entry)).on("write to", entry)?;
+            }
             Ok::<_, Error>(vec![Input::Unknown])
         })?;
         progress.built.push((Crate::of(message, product), key, entry.clone()));
@@ -344,7 +351,8 @@ impl Cargo<'_> {
         for dep_info in progress.stale.iter().flat_map(of) {
             let stem = dep_info.file_stem().unwrap_or_default().to_string_lossy();
             let library = ["rlib", "rmeta", "so", "dylib"].map(|end| format!("lib{stem}.{end}"));
-            for file in library.iter().map(String::as_str).chain([&*stem]) {
+            let of_windows = ["exe", "dll"].map(|end| format!("{stem}.{end}"));
+            for file in library.iter().chain(&of_windows).map(String::as_str).chain([&*stem]) {
                 _ = fs::remove_file(dep_info.with_file_name(file));
             }
         }
@@ -360,9 +368,12 @@ impl Cargo<'_> {
         let mut found: HashMap<_, Vec<_>> = HashMap::new();
         for entry in WalkDir::new(self.folder()).into_iter().filter_entry(wanted).flatten() {
             let stem = entry.file_name().to_str().and_then(|file| file.strip_suffix(".d"));
-            if let Some((name, hash)) = stem.and_then(|stem| stem.rsplit_once('-'))
-                && hash.len() == 16
-            {
+            let name = stem.and_then(|stem| match stem.rsplit_once('-') {
+                Some((name, hash)) => (hash.len() == 16).then_some(name),
+                // With Microsoft's linker, a binary's name has no hash.
+                None => entry.path().parent()?.ends_with("deps").then_some(stem),
+            });
+            if let Some(name) = name {
                 found.entry(name.to_owned()).or_default().push(entry.path().to_owned());
             }
         }

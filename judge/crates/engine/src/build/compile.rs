@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use judge_load::{Cache, Digest};
 use judge_model::text::shown;
@@ -15,8 +15,8 @@ use judge_process::{BuildFailure, Cancel, Ending, Execution, Launcher, Limit};
 use super::builder::{Builder, Built, Profile};
 use super::header::Header;
 use super::inputs::with_included;
-use super::languages::{Row, Values, visible_files};
-use super::scripts::{as_it_is, has_scripts, script};
+use super::languages::{Row, Values, program_in, visible_files};
+use super::scripts::{as_it_is, check_system, has_scripts, script};
 use super::sources::{SourceFiles, list};
 use super::{bytecode, flags, gnu, java, python, remedies, rules, warnings};
 use crate::pool::Pool;
@@ -39,6 +39,7 @@ impl Compilation<'_> {
         let path = &self.program.path;
         judge_load::check_links(path)?;
         if has_scripts(path) {
+            check_system(path)?;
             return self.by_scripts();
         }
         let Some(row) = self.builder.row(self.program)? else {
@@ -79,7 +80,7 @@ impl Compilation<'_> {
         let named = flags::named(words, self.builder.folder_for(row, &files.base).as_deref());
         let stack = row.stack_flag();
         let flags = row.track_flags.iter().chain(&stack).chain(&self.program.flags).chain(debug);
-        let flags = self.kept(row, flags).cloned().collect();
+        let flags = self.kept(row, flags).map(|flag| self.native(flag)).collect::<Result<_>>()?;
         let access = self.builder.sources_access(self.program, row, &files, &named);
         let out = self.compile(row, &files, flags, &named, &access)?;
         let access = self.builder.run_access(row, &out, access, &named).into();
@@ -133,6 +134,16 @@ impl Compilation<'_> {
             sanitizers,
             access,
         })
+    }
+
+    /// Windows has no empty file to include, so one in the cache stands in.
+    fn native(&self, flag: &str) -> Result<String> {
+        if cfg!(unix) || flag != "/dev/null" {
+            return Ok(flag.to_owned());
+        }
+        let tree = [("empty.h".into(), Vec::new())].into();
+        let folder = Cache::new(self.builder.state()).tree("empty".as_ref(), &tree)?;
+        Ok(folder.join("empty.h").to_string_lossy().into_owned())
     }
 
     /// Under `--debug` an empty program tries them first, so that their failure is not the user's.
@@ -238,6 +249,9 @@ impl Compilation<'_> {
                 .then(|| self.header(row, &compiler, words.into_iter().chain(&own_flags), named));
             let (printed, said) =
                 self.run_with(header.flatten(), execution, &flags, &searched, out)?;
+            if program_in(out).is_file() {
+                judge_process::reserve_stack(&program_in(out)).on("write to", out)?;
+            }
             if row.is_c() {
                 warnings::save(&said, out)?;
             }
@@ -310,6 +324,8 @@ impl Compilation<'_> {
         if let Some(ready) = entry.as_ref().and_then(|entry| Header::ready(entry, searched)) {
             match self.run(&execution.clone().may_read(&entry).args(ready.flags).args(flags), out) {
                 Ok((printed, said)) => return Ok((printed + "\n" + &ready.rules, said)),
+                // MinGW's GCC may fail in any way on a header that it cannot load.
+                Err(_) if cfg!(windows) => {}
                 // Clang fails on a header that it cannot use, where GCC reads the text instead.
                 Err(BuildFailure::Rejected(said))
                     if said.contains("PCH") || said.contains("precompiled header") => {}
@@ -384,8 +400,9 @@ impl Compilation<'_> {
                 }
                 let here = std::env::current_dir().ok().filter(|here| here.parent().is_some());
                 let prefixes = [Some(out), here.as_deref()].into_iter().flatten();
-                let mut said = prefixes
-                    .fold(said, |said, folder| said.replace(&format!("{}/", folder.display()), ""));
+                let mut said = prefixes.fold(said, |said, folder| {
+                    said.replace(&format!("{}{MAIN_SEPARATOR}", folder.display()), "")
+                });
                 if said.contains("testlib.h: No such file")
                     || said.contains("'testlib.h' file not found")
                 {

@@ -34,7 +34,9 @@ pub fn named<'a>(words: impl Iterator<Item = &'a String>, folder: Option<&Path>)
 pub fn inputs(named: &[PathBuf]) -> Inputs {
     let is_library = |file: &PathBuf| {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        name.split('.').skip(1).any(|end| ["a", "o", "so", "dylib", "rlib", "jar"].contains(&end))
+        name.split('.')
+            .skip(1)
+            .any(|end| "a o so dylib lib dll rlib jar".split(' ').any(|it| it == end))
     };
     let folders = named.iter().map(PathBuf::as_path).chain([Path::new("/usr/local/lib")]);
     let mut files: Vec<PathBuf> = folders.flat_map(list).filter(is_library).collect();

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use judge_load::{Cache, Digest};
 use judge_model::{Error, FileContext, Input, Inputs, Program, Result};
-use judge_process::{Budget, BuildFailure, Cancel, Ending, Execution, Launcher};
+use judge_process::{Budget, BuildFailure, Cancel, Ending, Execution, Launcher, RealPath};
 use serde::{Deserialize, Serialize};
 
 use super::builder::Builder;
@@ -148,7 +148,7 @@ pub fn serve_if_precompiler() {
 fn names(rules: &str, said: &str, out: &Path) -> Option<BTreeSet<String>> {
     let list = said.split_once("<...> search starts here:")?.1.split_once("End of search list")?.0;
     let given = list.lines().map(str::trim).filter(|line| !line.is_empty()).map(PathBuf::from);
-    let folders = Vec::from_iter(given.flat_map(|it| it.canonicalize().into_iter().chain([it])));
+    let folders = Vec::from_iter(given.flat_map(|it| it.real_path().into_iter().chain([it])));
     // libstdc++ only asks whether this one exists.
     let mut names = BTreeSet::from(["tbb/tbb.h".to_owned()]);
     for file in rules::prerequisites(rules).iter().filter(|it| it.is_file() && !it.starts_with(out))

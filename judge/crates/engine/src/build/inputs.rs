@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use judge_load::Digest;
 use judge_model::{Input, Inputs, Source};
+use judge_process::RealPath;
 
 use super::builder::Builder;
 use super::languages::visible_files;
@@ -40,7 +41,9 @@ impl Builder {
 /// The user's program, or else the script that an interpreter is given, counts by content. Any
 /// further file may be one that the command writes.
 fn of_command(words: &[String]) -> Inputs {
-    let is_file = |at: usize| (at > 0 || words[0].contains('/')) && Path::new(&words[at]).is_file();
+    let is_file = |at: usize| {
+        (at > 0 || words[0].contains(std::path::is_separator)) && Path::new(&words[at]).is_file()
+    };
     let mut inputs: Inputs = words.iter().map(|word| Input::Value(Digest::of(word))).collect();
     if let Some(at) = (0..words.len()).find(|&at| is_file(at)) {
         inputs[at] = Input::File(words[at].clone().into());
@@ -62,7 +65,7 @@ pub fn with_included(mut files: Vec<PathBuf>, folders: &[PathBuf]) -> Inputs {
         for name in BTreeSet::from_iter(names) {
             for place in own.iter().chain(folders).map(|folder| folder.join(&name)) {
                 // One name for each file, or `../here/a.h` would be found anew for ever.
-                let found = place.canonicalize().ok().filter(|path| path.is_file());
+                let found = place.real_path().ok().filter(|path| path.is_file());
                 inputs.push(Input::File(place));
                 if let Some(path) = found {
                     files.extend((!files.contains(&path)).then_some(path));

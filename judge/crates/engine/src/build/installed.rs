@@ -8,7 +8,7 @@ use judge_process::{BuildFailure, Cancel, Ending, Launcher};
 use super::builder::Builder;
 use super::gnu;
 use super::languages::{Chooser, Row};
-use super::scripts::{first_line, has_scripts, is_shell};
+use super::scripts::{check_system, first_line, has_scripts, is_shell};
 
 impl Builder {
     /// The row that builds `program` on this machine.
@@ -51,10 +51,17 @@ impl Builder {
         let absent = |program: &str| format!("`{}` is not installed", text::escape(program));
         let missing =
             |program: &str| judge_process::locate(program).is_none().then(|| absent(program));
-        match self.row(program) {
+        let row = self.row(program);
+        if let Err(refusal) = check_system(path)
+            && (has_scripts(path) || matches!(row, Ok(None)))
+        {
+            return Some(refusal.message);
+        }
+        match row {
             _ if has_scripts(path) => None,
             Ok(Some(row)) => self.missing_program(row, &Cancel::default()).ok()?.map(absent),
             Ok(None) if line.starts_with("\x7fELF") || is_shell(path) => None,
+            Ok(None) if cfg!(windows) && judge_process::is_executable(path) => None,
             Ok(None) if line.starts_with("#!") => {
                 let mut words = line[2..].split_whitespace();
                 words

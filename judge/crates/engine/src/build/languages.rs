@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use judge_model::{Error, FileContext, Files, Language, Result, suggestion};
+use judge_model::{Error, FileContext, Files, Language, Result, suggestion, text};
 
 use super::scripts::first_line;
 
@@ -118,7 +118,7 @@ impl Row {
                         .help(suggestion(name, PLACEHOLDERS)));
                 }
             }
-            shlex::split(&command).ok_or_else(|| {
+            text::words(&command).ok_or_else(|| {
                 Error::new(format!("`{command}` has an unclosed quote")).help("close it")
             })
         };
@@ -164,7 +164,7 @@ impl Row {
         let value = value.to_string_lossy();
         // As for make, it may be several words, such as `ccache g++`.
         let is_path = Path::new(&*value).is_file();
-        let words = if is_path { Some(vec![value.to_string()]) } else { shlex::split(&value) };
+        let words = if is_path { Some(vec![value.to_string()]) } else { text::words(&value) };
         let words = words.ok_or_else(|| {
             Error::new(format!("{variable} has an unclosed quote")).help("close it, or unset it")
         })?;
@@ -207,7 +207,10 @@ impl Row {
     pub fn starts_python(&self) -> bool {
         // Python 2 is another matter, and a row may start Python through another program.
         ["python", "pypy"].contains(&self.name.as_str())
-            && self.run[0].rsplit('/').next().is_some_and(|name| name.starts_with("py"))
+            && self.run[0]
+                .rsplit(std::path::is_separator)
+                .next()
+                .is_some_and(|name| name.starts_with("py"))
     }
 
     pub fn is_c(&self) -> bool {
@@ -243,7 +246,7 @@ impl Values<'_> {
         if word == "{sources}" {
             return self.sources.iter().map(Into::into).collect();
         }
-        let program = self.out.join("program");
+        let program = program_in(self.out);
         let values: [(&str, &OsStr); 4] = [
             ("{main}", self.main.as_ref()),
             ("{out}", self.out.as_ref()),
@@ -262,6 +265,11 @@ impl Values<'_> {
         }
         vec![filled]
     }
+}
+
+/// What `{program}` stands for.
+pub fn program_in(out: &Path) -> PathBuf {
+    out.join("program").with_extension(std::env::consts::EXE_EXTENSION)
 }
 
 /// The files of a program that is a file or a folder.

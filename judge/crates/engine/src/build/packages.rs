@@ -7,6 +7,7 @@ use std::sync::Arc;
 use judge_load::CargoPackage;
 use judge_model::text::shown;
 use judge_model::{Error, Files, Input, Inputs, Result, Source};
+use judge_process::RealPath;
 
 use super::builder::Builder;
 use super::inputs::with_included;
@@ -28,7 +29,7 @@ impl Builder {
 
     /// The package, other than the workspace's `solutions`, that has the file among its sources.
     fn holder(&self, files: &Files) -> Option<Arc<CargoPackage>> {
-        let file = files.path.canonicalize().ok()?;
+        let file = files.path.real_path().ok()?;
         let folder = file.ancestors().skip(1).find(|it| it.join("Cargo.toml").is_file())?;
         let package = self.package(folder).ok()?;
         let is_source = ["src", "examples"].iter().any(|name| file.starts_with(folder.join(name)))
@@ -43,7 +44,7 @@ impl Builder {
         let Source::Files(files) = source else { return None };
         let is_plain = files.flags.is_empty() && files.beside.is_none() && self.is_rust(source);
         let package = is_plain.then(|| self.holder(files))??;
-        let path = files.path.canonicalize().ok()?;
+        let path = files.path.real_path().ok()?;
         let (name, _) = package.binaries.iter().find(|(_, main)| *main == path)?;
         Some(Source::Binary { name: name.clone(), path, package: package.folder.clone() })
     }

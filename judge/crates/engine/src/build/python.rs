@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use judge_model::{Input, Inputs};
+use judge_process::RealPath;
 
 use super::languages::Row;
 
@@ -29,7 +30,7 @@ pub fn shadows(row: &Row, files: &[PathBuf]) -> Option<Inputs> {
         return None;
     }
     // Python looks beside the file that a link leads to.
-    let folder = main.canonicalize().ok()?.parent().map(Path::to_owned)?;
+    let folder = main.real_path().ok()?.parent().map(Path::to_owned)?;
     let names = MODULES.split(' ').flat_map(|it| [format!("{it}.py"), format!("{it}/__init__.py")]);
     let places = names.map(|name| folder.join(name));
     places.map(|place| (!place.exists()).then_some(Input::File(place))).collect()

@@ -1,12 +1,15 @@
 //! Reads the Makefile rules in which a compiler says what it read.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use judge_model::{Input, Inputs};
 
 /// Files here go by their stamps: there are too many to read on every run.
 const SYSTEM_FOLDERS: [&str; 5] = ["/usr", "/lib", "/Library", "/Applications", "/opt/homebrew"];
+/// On Windows a compiler lies anywhere, in a folder that has one of these names.
+const MINGW_FOLDERS: [&str; 6] = ["mingw", "mingw32", "mingw64", "ucrt64", "clang64", "w64devkit"];
 
 /// What a compiler `printed` that it read: rules, and the linker's files, one on each line.
 pub fn inputs(printed: &str, searched: &[PathBuf]) -> Inputs {
@@ -48,7 +51,9 @@ fn reads_unreported(source: &str) -> bool {
 }
 
 fn is_system(file: &Path) -> bool {
+    let is_of_mingw = |part: &OsStr| MINGW_FOLDERS.iter().any(|it| part.eq_ignore_ascii_case(it));
     SYSTEM_FOLDERS.iter().any(|folder| file.starts_with(folder))
+        || (cfg!(windows) && file.iter().any(is_of_mingw))
 }
 
 /// The places in which a new header would be found before one of `files`.
@@ -95,6 +100,7 @@ mod tests {
     use super::*;
 
     #[test]
+    #[cfg(unix)]
     fn a_file_of_the_system_counts_by_its_stamp_and_a_lost_one_is_unknown() {
         assert_eq!(inputs("a.o: /usr/bin/env", &[]), [Input::Stamp("/usr/bin/env".into())]);
         for printed in ["a.o: /usr/bin/env /usr/include/no/such.h", ""] {

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use judge_model::text::{self, shown};
-use judge_model::{Argument, Error, Input, Program, Result};
+use judge_model::{Argument, Error, Input, Program, Result, windows};
 
 pub fn has_scripts(path: &Path) -> bool {
     ["build", "run"].iter().any(|script| path.join(script).is_file())
@@ -15,8 +15,20 @@ pub fn is_shell(path: &Path) -> bool {
     path.is_file() && path.extension().is_some_and(|extension| extension == "sh")
 }
 
+/// Refuses a script where there is nothing to run it.
+pub fn check_system(path: &Path) -> Result<()> {
+    let kind = match path {
+        _ if has_scripts(path) => "the `build` and `run` scripts of",
+        _ if is_shell(path) => "the shell script",
+        _ if first_line(path).starts_with("#!") => "the `#!` script",
+        _ => return Ok(()),
+    };
+    windows::refuse(format_args!("{kind} {}", shown(path)))
+}
+
 /// A file in no known language: a script or a finished executable.
 pub fn as_it_is(path: &Path) -> Result<Program> {
+    check_system(path)?;
     if judge_process::is_executable(path) || is_shell(path) || first_line(path).starts_with("#!") {
         return Ok(Program {
             inputs: vec![Input::File(path.into()), Input::Unknown],

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use judge_process::{is_executable, locate, tool_home};
+use judge_process::{RealPath, is_executable, locate, tool_home};
 
 use super::sources::list;
 
@@ -40,7 +40,7 @@ pub static LIBRARIES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
 /// What the program `name` needs in order to start.
 pub fn installation(name: &str) -> Vec<PathBuf> {
     let Some(found) = locate(name) else { return Vec::new() };
-    let real = found.canonicalize().unwrap_or_else(|_| found.clone());
+    let real = found.real_path().unwrap_or_else(|_| found.clone());
     let is_public = ["/opt", "/usr"].iter().any(|it| real.starts_with(it)) && is_executable(&real);
     let ways = match name.contains('/') {
         false => vec![found, real],

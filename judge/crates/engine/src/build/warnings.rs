@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use judge_model::text::{clip, typed};
+use judge_model::text::{clip, slashed, typed};
 use judge_model::{FileContext, Result};
 
 const FILE: &str = "warnings.txt";
@@ -21,8 +21,10 @@ pub fn save(said: &str, out: &Path) -> Result<()> {
 pub fn load(out: &Path) -> Vec<String> {
     let text = fs::read_to_string(out.join(FILE)).unwrap_or_default();
     let shorten = |line: &str| {
-        let (file, rest) = line.split_once(':').unwrap_or_default();
-        clip(format!("{}:{rest}", typed(file.as_ref()).display()).as_bytes(), 300)
+        // The first colon may be a drive's.
+        let colon = line.match_indices(':').map(|(at, _)| at).find(|&at| at > 1 || cfg!(unix));
+        let (file, rest) = line.split_at(colon.unwrap_or(line.len()));
+        clip(&[&slashed(typed(file.as_ref())), rest.as_bytes()].concat(), 300)
     };
     let mut lines = Vec::from_iter(text.lines().take(MOST).map(shorten));
     let more = text.lines().skip(MOST).count();

@@ -253,7 +253,7 @@ impl Maker<'_> {
     fn with_unix_lines(&self, file: &Path) -> Result<PathBuf> {
         let open = || File::open(file).map(BufReader::new);
         let mut line = Vec::new();
-        if self.recipe.from_windows {
+        if self.recipe.from_windows || cfg!(windows) {
             open().and_then(|mut lines| lines.read_until(b'\n', &mut line)).on("read", file)?;
         }
         if !line.ends_with(b"\r\n") {

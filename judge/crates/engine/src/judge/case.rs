@@ -475,6 +475,7 @@ impl Pass<'_> {
             }
         };
         if result.passed() {
+            result.warnings.extend(reasons::unchecked_limit(run));
             if self.setup.show_dialogue {
                 result.details().conversation = seen.details.conversation;
             }

@@ -26,8 +26,10 @@ impl Debugger {
     /// The debugger, at its prompt, where `run` starts `execution`.
     pub fn around(&self, execution: Execution) -> Execution {
         let input = if let Stdin::File(path) = &execution.stdin { Some(path) } else { None };
-        let quote =
-            |word: &OsString| format!("'{}'", word.to_string_lossy().replace('\'', r"'\''"));
+        let quote = |word: &OsString| match word.to_string_lossy() {
+            word if cfg!(windows) => format!("\"{}\"", word.replace('"', "\\\"")),
+            word => format!("'{}'", word.replace('\'', r"'\''")),
+        };
         let (program, arguments) = execution.words.split_at(1);
         let arguments = Vec::from_iter(arguments.iter().map(quote)).join(" ");
         let input = input.map(|path| quote(&path.into()));

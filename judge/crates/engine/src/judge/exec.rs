@@ -58,6 +58,7 @@ pub fn exec(
             let hints = files.any().then(|| file_hints::of(files, program, &execution, &run));
             hints.iter().flatten().for_each(|hint| result.add_hint(hint));
         }
+        result.warnings.extend(reasons::unchecked_limit(&run));
         Ok(CaseResult { cpu: run.cpu, wall: run.wall, memory: run.memory, ..result })
     })
 }

@@ -75,8 +75,9 @@ pub fn hint(verdict: Verdict, run: &Run, limits: &Limits, interactive: bool) -> 
     if let Some(ceiling) =
         judge_process::stack_ceiling().filter(|&it| overflowed && it < limits.memory && applies(it))
     {
+        let bound = if cfg!(windows) { "the executable" } else { "`ulimit -Hs`" };
         return Some(format!(
-            "if this is a stack overflow, it may pass elsewhere: `ulimit -Hs` holds the stack to {ceiling} here"
+            "if this is a stack overflow, it may pass elsewhere: {bound} holds the stack to {ceiling} here"
         ));
     }
     let hint = match verdict {
@@ -103,7 +104,10 @@ pub fn hint(verdict: Verdict, run: &Run, limits: &Limits, interactive: bool) -> 
             "it asked for more memory than this machine, or its runtime, would reserve"
         }
         Verdict::RuntimeError => match run.ending {
-            Ending::Exited(status @ 129..=159) => {
+            Ending::Exited(3) if cfg!(windows) => {
+                "`abort` gives that status: a failed assertion or an uncaught exception, say"
+            }
+            Ending::Exited(status @ 129..=159) if cfg!(unix) => {
                 return Some(format!(
                     "from a shell, that status means that a program {}",
                     Ending::Signalled(status - 128)
@@ -132,6 +136,13 @@ pub fn describe(Panic { message, file, line, column }: &Panic) -> String {
 /// Whether the run kept well within a time limit.
 pub fn is_clear_of(limit: Duration, result: &CaseResult) -> bool {
     Limits::time_needed(result.cpu, result.wall) < limit.mul_f64(NEAR)
+}
+
+/// A limit that a pass may have broken unseen.
+pub fn unchecked_limit(run: &Run) -> Option<String> {
+    let said = "the memory limit cannot be checked here: this system gives no final figure, so a \
+                brief peak goes unseen";
+    run.may_miss_peak.then(|| said.to_owned())
 }
 
 pub fn near_limits(result: &CaseResult, limits: &Limits) -> Vec<String> {

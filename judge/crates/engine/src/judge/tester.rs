@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use judge_model::{Error, FileContext, Program, Result};
+use judge_model::{Error, FileContext, Program, Result, windows};
 use judge_process::{Budget, Ending, Execution, Launcher, Run, SHELL, Stderr};
 
 use crate::checker::Call;
@@ -42,6 +42,7 @@ pub fn run(
         )
         .help("an interactor under `protocol = \"ahc\"` runs only outside it"));
     }
+    windows::refuse("the tester of an interactive AHC problem, which needs a shell script,")?;
     let notes = launcher.scratch().join("tested");
     let [stderr, status] = ["stderr", "status"].map(|it| notes.with_extension(it));
     [&stderr, &status].into_iter().for_each(|earlier| _ = fs::remove_file(earlier));

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use judge_model::text::{self, shown};
+use judge_process::RealPath;
 
 type Place = (PathBuf, usize);
 
@@ -19,7 +20,7 @@ pub fn cause(stderr: &str, sources: &[PathBuf]) -> Option<String> {
 /// With a line break before it.
 pub fn source_line(file: &Path, line: usize) -> Option<String> {
     // A program names the file, and must not have the judge show what the sandbox hides.
-    if judge_process::is_confined() && !judge_load::is_code(&file.canonicalize().ok()?) {
+    if judge_process::is_confined() && !judge_load::is_code(&file.real_path().ok()?) {
         return None;
     }
     let source = std::fs::read(file).ok()?;
@@ -39,8 +40,10 @@ fn find(stderr: &str, sources: &[PathBuf]) -> Option<(String, Place)> {
 
 /// The file in a folder of `sources` that `frame` names, and the number that follows `joint`.
 fn place(frame: &str, joint: &str, sources: &[PathBuf]) -> Option<Place> {
+    let slashed = |path: &Path| String::from_utf8_lossy(&text::slashed(path)).into_owned();
+    let frame = slashed(frame.as_ref());
     sources.iter().filter_map(|source| source.parent()).find_map(|folder| {
-        let (_, rest) = frame.split_once(&*folder.join("").to_string_lossy())?;
+        let (_, rest) = frame.split_once(&slashed(&folder.join("")))?;
         let (name, rest) = rest.split_once(joint)?;
         Some((folder.join(name), number(rest)?))
     })

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use judge_load::Digest;
 use judge_model::Case;
+use judge_process::RealPath;
 
 use crate::plan::Job;
 use crate::score::Worths;
@@ -25,7 +26,7 @@ pub fn firsts(job: &Job) -> Vec<usize> {
     let (worths, mut digests) = (Worths::new(problem.scoring.as_ref()), HashMap::new());
     let mut digest = |file: &Path| {
         let read = |real: &PathBuf| real.is_file().then(|| Digest::of_file(real).ok())?;
-        digests.entry(file.canonicalize().ok()?).or_insert_with_key(read).clone()
+        digests.entry(file.real_path().ok()?).or_insert_with_key(read).clone()
     };
     let mut key = |case: &Case| {
         let answer = match &case.answer {

@@ -5,6 +5,7 @@ use std::path::Path;
 use judge_load::{Cache, Package, Workspace};
 use judge_model::text::escape;
 use judge_model::{Case, Probe, Problem, Result, Solution, Warnings};
+use judge_process::RealPath;
 
 use crate::build::Builder;
 
@@ -76,7 +77,7 @@ pub fn admit_own(
 
 /// `solution` as it is built for `problem`. One of a package's own gets its headers and flags.
 pub fn admit(solution: Solution, problem: &Problem, builder: &Builder) -> Result<Solution> {
-    let real = |path: Option<&Path>| path?.canonicalize().ok();
+    let real = |path: Option<&Path>| path?.real_path().ok();
     let (Some(root), given) = (&problem.package, real(solution.source.path())) else {
         return Ok(solution);
     };

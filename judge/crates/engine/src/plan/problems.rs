@@ -6,6 +6,7 @@ use std::path::Path;
 use judge_load::{Cache, Package, Workspace};
 use judge_model::text::{escape, shown};
 use judge_model::{Error, Problem, Protocol, Result, Warnings};
+use judge_process::RealPath;
 
 use super::package;
 use super::request::{Problems, Request, Solutions};
@@ -104,7 +105,7 @@ fn named(
 fn is_path(argument: &str, workspace: Option<&Workspace>) -> bool {
     let path = Path::new(argument);
     !workspace.is_some_and(|workspace| workspace.has(argument))
-        && (argument.contains('/')
+        && (argument.contains(std::path::is_separator)
             || path.extension().is_some_and(|it| it == "zip" || it == "kpp")
             || path.exists())
 }
@@ -135,7 +136,7 @@ fn of_folder(
     warnings: &mut Warnings,
 ) -> Result<Problem> {
     let cases = judge_load::cases_in(folder, warnings)?;
-    let real = folder.canonicalize().unwrap_or_default();
+    let real = folder.real_path().unwrap_or_default();
     let id = real.file_name().map_or("tests".into(), |name| name.to_string_lossy()).into_owned();
     let blank = workspace.map(|workspace| workspace.blank_problem(&id)).transpose()?;
     Ok(Problem { id, cases, ..blank.unwrap_or_default() })

@@ -1,8 +1,8 @@
 //! The numbers of each input, such as `n`, under the names that the spec gives them.
 
-use std::fs::File;
+use std::fs;
 
-use judge_model::text::{escape, shown};
+use judge_model::text::{as_input, escape, shown};
 use judge_model::{Error, Result, Source, Warnings, count};
 use judge_spec::Spec;
 
@@ -28,7 +28,8 @@ pub fn choose(
         return Err(Error::unknown("parameter", name, names).at(shown(path)));
     }
     let rows = context.pool.map(&job.cases, |case| {
-        spec.parameter_values(&mut File::open(&case.input).ok()?).ok()?.ok()
+        let bytes = fs::read(&case.input).ok()?;
+        spec.parameter_values(&mut &*as_input(&bytes).ok()?).ok()?.ok()
     });
     if let broken @ 1.. = rows.iter().filter(|row| row.is_none()).count() {
         warnings.push(format!(

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use judge_model::{Bytes, Input, Source};
+use judge_process::RealPath;
 
 use crate::build::Builder;
 
@@ -22,9 +23,9 @@ impl Snapshot {
     /// With the modules, headers and library that it uses. A command has no source.
     pub fn of(source: &Source, root: &Path, builder: &Builder) -> Self {
         let Some(main) = source.path() else { return Self::default() };
-        let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+        let root = root.real_path().unwrap_or_else(|_| root.to_owned());
         let name = |path: &Path| {
-            let path = path.canonicalize().ok()?;
+            let path = path.real_path().ok()?;
             let parts = path.components().filter(|it| matches!(it, Component::Normal(_)));
             let outside = || Path::new("outside").join(PathBuf::from_iter(parts));
             let inside = path.strip_prefix(&root).map(Path::to_owned);

@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use judge_load::Workspace;
 use judge_load::ignored::{is_clutter, is_document};
 use judge_model::Input;
+use judge_process::RealPath;
 
 use crate::build::Builder;
 use crate::plan::Job;
@@ -141,6 +142,6 @@ impl Scope {
 /// The path by which the system will report a file: absolute, and not itself a link.
 fn plain(path: &Path) -> PathBuf {
     let indirect = path.is_symlink() || path.components().any(|part| part == Component::ParentDir);
-    let real = indirect.then(|| path.canonicalize().ok()).flatten();
+    let real = indirect.then(|| path.real_path().ok()).flatten();
     real.or_else(|| std::path::absolute(path).ok()).unwrap_or_else(|| path.to_owned())
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use judge_model::Result;
+use judge_process::RealPath;
 use toml::{Table, Value};
 
 use crate::files::{file_name, file_stem, list};
@@ -122,10 +123,7 @@ fn read(folder: &Path) -> Result<Value> {
 /// Without `..`, so that a file has one name.
 fn plain(path: &Path) -> PathBuf {
     let climbs = path.iter().any(|part| part == "..");
-    climbs
-        .then(|| path.canonicalize().ok())
-        .flatten()
-        .unwrap_or_else(|| path.components().collect())
+    climbs.then(|| path.real_path().ok()).flatten().unwrap_or_else(|| path.components().collect())
 }
 
 fn get<'a>(value: &'a Value, keys: &[&str]) -> Option<&'a Value> {

@@ -4,8 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use judge_digest::Digest;
 use judge_model::text::{self, escape, shown};
 use judge_model::{Case, Error, FileContext, Result};
+use judge_process::{Cancel, RealPath};
 use walkdir::WalkDir;
 
 use super::file::commit;
@@ -67,9 +69,7 @@ impl CaseFolder {
     /// Makes `folder` if need be. `known` are the problem's cases, for the flat pairs among them.
     pub fn lock(folder: &Path, known: &[Case]) -> Result<Self> {
         fs::create_dir_all(folder).on("create", folder)?;
-        let lock = File::open(folder).on("read", folder)?;
-        // Where the file system has no locks, a race still overwrites nothing: it is an error.
-        _ = lock.lock();
+        let lock = lock_folder(folder)?;
 
         let mut cases = crate::cases_in(folder, &mut Vec::new())?;
         // An answer is written beside its input, and would be lost if that lies in the cache.
@@ -79,7 +79,7 @@ impl CaseFolder {
         let files = WalkDir::new(folder).follow_links(true).into_iter().flatten();
         let stems = files.filter(|entry| !entry.file_type().is_dir()).filter_map(|entry| {
             let stem = entry.path().strip_prefix(folder).ok()?.with_extension("");
-            Some(stem.to_string_lossy().to_lowercase())
+            Some(crate::files::name_of(&stem).to_lowercase())
         });
         Ok(Self {
             folder: folder.to_owned(),
@@ -181,6 +181,19 @@ impl CaseFolder {
     }
 }
 
+fn lock_folder(folder: &Path) -> Result<File> {
+    // Windows locks no folder, so a file in the cache stands for it.
+    if cfg!(windows) {
+        let name = Digest::of(folder.real_path().on("read", folder)?);
+        let file = judge_process::cache_folder().join("locks").join(name);
+        return crate::cache::lock(&file, &Cancel::default());
+    }
+    let lock = File::open(folder).on("read", folder)?;
+    // Where the file system has no locks, a race still overwrites nothing: it is an error.
+    _ = lock.lock();
+    Ok(lock)
+}
+
 /// Refuses a name that would leave the test folder, or that no run would find.
 pub fn check_name(name: &str) -> Result<()> {
     let cause = if name.split('/').any(|part| ["", ".", ".."].contains(&part)) {
@@ -191,6 +204,10 @@ pub fn check_name(name: &str) -> Result<()> {
         "it is too long"
     } else if format!("{name}.in").split('/').any(|part| is_clutter(part.as_ref())) {
         "it would be skipped as a hidden or backup file"
+    } else if let Some(fault) =
+        format!("{name}.in").split('/').find_map(judge_model::windows::name_fault)
+    {
+        fault
     } else {
         return Ok(());
     };

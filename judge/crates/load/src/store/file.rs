@@ -57,7 +57,10 @@ pub fn commit(files: Vec<Staged>) -> Result<()> {
 /// Replaces one of the judge's own files, such as a cache entry. Never for a user's file.
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     let staged = Staged::new(path, content)?;
-    staged.file.persist(path).map(drop).map_err(|failure| failure.error).on("write", path)
+    let mut hidden = staged.file.into_temp_path();
+    judge_process::patiently(|| fs::rename(&hidden, path)).on("write", path)?;
+    hidden.disable_cleanup(true);
+    Ok(())
 }
 
 /// Makes a file that the judge has just created older than `time`.

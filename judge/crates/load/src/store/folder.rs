@@ -41,11 +41,19 @@ impl StagedFolder {
         create().on("write", &self.path.join(name))
     }
 
+    fn commit(&self) -> io::Result<()> {
+        // Windows puts no folder in the place of another, even an empty one.
+        if cfg!(windows) && self.path.is_dir() {
+            fs::remove_dir(&self.path)?;
+        }
+        judge_process::patiently(|| fs::rename(&self.hidden, &self.path))
+    }
+
     /// Gives each folder its name, which at most an empty folder may have. If one fails, those
     /// before it are taken back.
     pub fn commit_all(folders: &[Self]) -> Result<()> {
         for (index, folder) in folders.iter().enumerate() {
-            let Err(cause) = fs::rename(&folder.hidden, &folder.path) else { continue };
+            let Err(cause) = folder.commit() else { continue };
             folders[..index].iter().for_each(|done| _ = fs::rename(&done.path, &done.hidden));
             return match cause.kind() {
                 io::ErrorKind::DirectoryNotEmpty => Err(super::file::taken(&folder.path)),

@@ -140,7 +140,7 @@ impl PlannedCases {
     fn remove_files(&self, name: &str) -> Result<()> {
         let files = ["in", "out"].map(|extension| self.path(name, extension));
         let mut present = files.iter().filter(|it| it.exists());
-        present.try_for_each(|it| fs::remove_file(it).on("remove", it))
+        present.try_for_each(|it| judge_process::patiently(|| fs::remove_file(it)).on("remove", it))
     }
 
     /// Until this is called, what was put counts as the user's, and is safe.

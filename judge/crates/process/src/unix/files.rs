@@ -1,6 +1,6 @@
 //! What the judge needs of files that `std` has no portable call for.
 
-use std::fs::{self, DirBuilder, Metadata, Permissions};
+use std::fs::{self, DirBuilder, File, Metadata, Permissions, TryLockError};
 use std::io;
 
 pub use std::os::unix::fs::symlink;
@@ -53,6 +53,26 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
 /// Creates a folder, and any missing parents, that only this user can enter.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// Sets the modification time of a file or folder to now.
+pub fn touch(path: &Path) -> io::Result<()> {
+    File::open(path)?.set_modified(SystemTime::now())
+}
+
+/// Takes an exclusive lock that keeps nobody from reading or writing the file.
+pub fn try_lock(file: &File) -> Result<(), TryLockError> {
+    file.try_lock()
+}
+
+/// Runs `change`, which on Windows may have to wait until a file is closed.
+pub fn patiently<T>(mut change: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    change()
+}
+
+/// Only on Windows is there something to do to an executable that was just linked.
+pub fn reserve_stack(_executable: &Path) -> io::Result<()> {
+    Ok(())
 }
 
 /// A file's identity, size, mode and modification time, which are what `==` compares.

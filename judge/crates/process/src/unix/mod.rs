@@ -14,9 +14,12 @@ mod wire;
 #[cfg_attr(any(not(target_os = "linux"), feature = "posix-backend"), path = "posix.rs")]
 mod system;
 
+pub use std::io::{PipeReader, PipeWriter};
+
 pub use files::{
     LOCALE, NULL_DEVICE, SHELL, Stamp, TEMPORARY_FOLDER, allow_many_files, create_private_folder,
-    describe_system, host_name, is_executable, make_executable, symlink,
+    describe_system, host_name, is_executable, make_executable, patiently, reserve_stack, symlink,
+    touch, try_lock,
 };
 pub use runner::UnixRunner as NativeRunner;
 pub use signals::{
@@ -25,5 +28,5 @@ pub use signals::{
 };
 pub use supervisor::{serve_if_launcher, stack_ceiling};
 pub use system::stay_small;
-pub use terminal::{Terminal, TerminalMode, Typed};
+pub use terminal::Terminal;
 pub use unsupervised::{run_in_foreground, start_in_background};

@@ -143,6 +143,7 @@ impl Supervisor {
             wall,
             excused: (meter.starved + meter.excused).min(wall),
             memory: family.memory.max(meter.memory),
+            may_miss_peak: false,
             stack: meter.stack,
             ended_at,
             printed: Bytes(0),

@@ -1,7 +1,7 @@
 //! The user's terminal, taken over for a view that fills it and reads single keys.
 
 use std::ffi::{OsString, c_int};
-use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::io::{self, ErrorKind, IsTerminal};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::sync::atomic::AtomicBool;
@@ -13,42 +13,19 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use super::signals::{dispose, handle, interrupted, resumptions};
 use super::system::own_executable;
-
-/// To the alternate screen and back. There the cursor is hidden, and long rows do not wrap.
-const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l";
-const LEAVE: &str = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l";
-/// Columns and rows, for a terminal that does not tell.
-const USUAL_SIZE: (usize, usize) = (80, 24);
+use crate::screen::{Screen, TerminalMode, Typed, USUAL_SIZE};
 
 static CTRL_C: AtomicBool = AtomicBool::new(false);
 static CTRL_Z: AtomicBool = AtomicBool::new(false);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum TerminalMode {
-    /// As the shell left it.
-    Lines,
-    /// Keys arrive at once, with no echo.
-    Keys,
-    /// As `Keys`, on a screen of our own.
-    Screen,
-}
-
-pub enum Typed {
-    Bytes(Vec<u8>),
-    /// Ctrl-C. While a `Terminal` exists, that cancels nothing by itself.
-    Interrupt,
-}
 
 /// Dropping it leaves the terminal as it was found.
 pub struct Terminal {
     found: libc::termios,
     handlers: [(c_int, libc::sighandler_t); 2],
     wanted: TerminalMode,
-    /// `Lines` while the judge is stopped or in the background.
-    actual: TerminalMode,
+    /// In `Lines` while the judge is stopped or in the background.
+    screen: Screen,
     resumptions: u32,
-    /// The size at which the screen was last drawn, if that is still on it.
-    drawn: Option<(usize, usize)>,
 }
 
 impl Terminal {
@@ -68,8 +45,8 @@ impl Terminal {
             (is_in_foreground() && libc::tcgetattr(0, &mut found) == 0).then_some(found)?
         };
         let handlers = [libc::SIGINT, libc::SIGTSTP].map(|signal| (signal, handle(signal, note)));
-        let (wanted, actual) = (TerminalMode::Lines, TerminalMode::Lines);
-        Some(Self { found, handlers, wanted, actual, resumptions: resumptions(), drawn: None })
+        let (wanted, screen) = (TerminalMode::Lines, Screen::default());
+        Some(Self { found, handlers, wanted, screen, resumptions: resumptions() })
     }
 
     /// What was typed and not yet read is dropped: it was not meant for what comes next.
@@ -86,7 +63,7 @@ impl Terminal {
         }
         let (stdin, mut bytes) = (io::stdin(), [0; 256]);
         let is_ready = poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&Timespec::default()));
-        if self.actual == TerminalMode::Lines || is_ready != Ok(1) {
+        if self.screen.mode() == TerminalMode::Lines || is_ready != Ok(1) {
             return Ok(None);
         }
         match rustix::io::read(&stdin, &mut bytes)? {
@@ -102,13 +79,7 @@ impl Terminal {
         has_changed: bool,
         rows: impl FnOnce(usize, usize) -> Vec<String>,
     ) -> io::Result<()> {
-        let size = size();
-        if self.actual != TerminalMode::Screen || (self.drawn == Some(size) && !has_changed) {
-            return Ok(());
-        }
-        self.drawn = Some(size);
-        let placed = |(row, number)| format!("\x1b[{number};1H\x1b[2K{row}");
-        send(&rows(size.0, size.1).iter().zip(1..).map(placed).collect::<String>())
+        self.screen.draw(size(), has_changed, rows)
     }
 
     /// Runs another judge on the terminal, to its end. Ctrl-C stops only that one.
@@ -145,11 +116,9 @@ impl Terminal {
     }
 
     fn switch(&mut self, mode: TerminalMode) -> io::Result<()> {
-        let before = std::mem::replace(&mut self.actual, mode);
-        if before == mode {
+        if self.screen.mode() == mode {
             return Ok(());
         }
-        self.drawn = None;
         let mut settings = self.found;
         if mode != TerminalMode::Lines {
             settings.c_lflag &= !(libc::ICANON | libc::ECHO);
@@ -164,11 +133,7 @@ impl Terminal {
                 return Err(cause);
             }
         }
-        match (before, mode) {
-            (TerminalMode::Screen, _) => send(LEAVE),
-            (_, TerminalMode::Screen) => send(ENTER),
-            _ => Ok(()),
-        }
+        self.screen.switch(mode)
     }
 }
 
@@ -177,11 +142,6 @@ impl Drop for Terminal {
         _ = self.switch(TerminalMode::Lines);
         self.handlers.iter().for_each(|&(signal, handler)| _ = dispose(signal, handler));
     }
-}
-
-fn send(text: &str) -> io::Result<()> {
-    let mut stdout = io::stdout().lock();
-    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())
 }
 
 fn is_in_foreground() -> bool {

@@ -46,6 +46,7 @@ impl State {
 
 /// Checked before anything is submitted: an array that cannot be followed would be left behind.
 pub fn check_installed() -> Result<()> {
+    judge_model::windows::refuse("Slurm, which --on slurm needs,")?;
     match ["sbatch", "squeue", "scancel"].iter().find(|name| judge_process::locate(name).is_none())
     {
         Some(name) => Err(Error::new(format!("cannot find `{name}`, which --on slurm needs"))

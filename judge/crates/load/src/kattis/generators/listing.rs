@@ -8,6 +8,7 @@ use judge_model::text::{escape, shown};
 use judge_model::{
     Case, Error, FileContext, Files, Generation, Invocation, Recipe, Result, Source, Terms,
 };
+use judge_process::RealPath;
 
 use super::command;
 use super::tree::{Entry, Tree};
@@ -163,7 +164,7 @@ impl Reader<'_> {
     }
 
     fn read(&self, file: &Path) -> Result<Vec<u8>> {
-        if !file.canonicalize().on("read", file)?.starts_with(self.package.root) {
+        if !file.real_path().on("read", file)?.starts_with(self.package.root) {
             return Err(Error::new(format!("{} leads outside the package", shown(file))));
         }
         fs::read(file).on("read", file)

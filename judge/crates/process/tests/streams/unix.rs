@@ -12,7 +12,7 @@ use std::time::Duration;
 use judge_model::Program;
 use judge_process::{Budget, Cancel, Execution, Launcher, SHELL, Stdin, Stdout};
 
-fn main() {
+pub fn main() {
     judge_process::serve_if_launcher();
     let args: Vec<String> = std::env::args().collect();
     // SAFETY: `alarm` takes no pointer. It only ends a failing test.
