@@ -3,7 +3,7 @@
 use std::net::{Ipv4Addr, TcpListener};
 use std::process::Command;
 
-use crate::fixture::{Contest, JUDGE, Outcome};
+use crate::fixture::{Contest, Outcome};
 
 /// With only the stand-ins in `bin`, which keeps it quick, and on a port that is nobody's.
 fn on_bare_machine(contest: &Contest, mut command: Command, port: u16) -> Outcome {
@@ -50,7 +50,7 @@ fn every_limit_holds_with_no_workspace_and_no_compiler() {
 fn a_stack_that_the_system_keeps_small_is_off() {
     let contest = Contest::new();
     let mut limited = contest.program("/bin/sh");
-    limited.args(["-c", "ulimit -s 8192; exec \"$0\" \"$@\"", JUDGE]);
+    limited.args(["-c", "ulimit -s 8192; exec \"$0\" \"$@\"", crate::fixture::JUDGE]);
     let outcome = on_bare_machine(&contest, limited, 0);
     outcome.exits(1).says("1 of 9 checks off").says("`ulimit -Hs` holds the stack to 8 MiB");
     assert!(row(&outcome, "deep recursion").starts_with("  OFF"));
