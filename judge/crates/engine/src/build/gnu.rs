@@ -30,7 +30,7 @@ pub fn newest_gcc() -> Option<String> {
 
 pub fn remedy() -> String {
     let get = how_to_get("cpp").unwrap_or_default();
-    format!("for GCC, {get}; then `g++-N` on PATH is used, or the one that CXX names")
+    format!("for GCC, {get}; it then takes the place of Apple's clang, or CXX can name it")
 }
 
 /// The compiler's fault and not the source's, if clang `said` that it lacks one of GCC's headers.

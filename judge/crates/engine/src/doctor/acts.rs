@@ -80,7 +80,7 @@ fn say_done() -> io::Result<()> {
 /// Spends [`WORK`] on a core, by a measure that owes nothing to the system's own accounts: a gap
 /// between two readings of the clock is time that another program had.
 fn compute() {
-    const GAP: Duration = Duration::from_micros(200);
+    const GAP: Duration = Duration::from_micros(50);
     let (mut spent, started) = (Duration::ZERO, Instant::now());
     let mut last = started;
     while spent < WORK && last - started < LIFE {

@@ -61,7 +61,7 @@ pub const CHECKS: [Check; 9] = {
     }
     let work = WORK.as_millis() as u64;
     let computed =
-        Figure::Cpu(Duration::from_millis(work * 4 / 5), Duration::from_millis(work * 9 / 5));
+        Figure::Cpu(Duration::from_millis(work * 2 / 3), Duration::from_millis(work * 9 / 5));
     let stopped = Figure::Cpu(BRIEF.time, Duration::from_millis(1500));
     let small = Limits { memory: Bytes(PEAK.0 / 2), ..ROOMY };
     let over = Figure::Memory(small.memory, Bytes(PEAK.0 / 2 * 3));

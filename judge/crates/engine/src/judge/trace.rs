@@ -86,6 +86,10 @@ fn undefined(what: &str) -> String {
 /// Why the program called `abort`, by the lines that came `before` the report.
 fn aborted(before: &[&str]) -> String {
     let after = |mark| before.iter().rev().find_map(|line| Some(line.split_once(mark)?.1));
+    // libc++, which Apple's clang has, says in words what is wrong.
+    if let Some((_, words)) = after(": assertion ").and_then(|it| it.split_once(" failed: ")) {
+        return words.to_owned();
+    }
     match (after("Assertion "), after("after throwing an instance of ")) {
         (Some("'__n < this->size()' failed." | "'__pos <= size()' failed."), _) => {
             "an index is past the end of a container".to_owned()
@@ -154,6 +158,13 @@ freed by thread T0 here:
         assert_eq!(found(REPORT), Some(("/my code/a.cpp".into(), 14)));
         assert_eq!(found(&REPORT.replace("a.cpp:14", "")), Some(("/my code/lib.h".into(), 9)));
         assert_eq!(found(&REPORT.replacen("/my code", "/usr", 2)), None);
+    }
+
+    #[test]
+    fn an_assertion_of_libcxx_is_given_in_its_own_words() {
+        let said =
+            "/c++/v1/vector:1436: assertion __n < size() failed: vector[] index out of bounds";
+        assert_eq!(aborted(&[said]), "vector[] index out of bounds");
     }
 
     #[test]
