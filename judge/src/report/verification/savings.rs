@@ -11,7 +11,7 @@ pub fn describe(verification: &Verification, entries: &[SubjectResults]) -> Opti
     let planned = count(entries.iter().map(|(subject, _)| subject.cases).sum::<usize>(), "run");
     let mut lines = Vec::new();
     if spared > 0 {
-        lines.push(format!("{spared} of {planned} were not needed (-); --all makes them too"));
+        lines.push(format!("{spared} of {planned} were not needed (-); --all runs them"));
     }
     for (subject, _) in entries {
         lines.extend(

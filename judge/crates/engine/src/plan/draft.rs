@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use judge_model::text::{escape, shown};
 use judge_model::{Case, Error, Problem, Result, Warnings, names};
 
-use super::job::{Job, Plan, PlannedSolution};
+use super::job::{Extent, Job, Plan, PlannedSolution};
 use super::request::{Problems, Request, Solutions};
 use super::{package, problems, time_limit};
 use crate::context::Context;
@@ -66,7 +66,12 @@ impl Draft {
             jobs.iter().flat_map(|job| &job.solutions).map(|it| &it.solution.source);
         let stand_in = solutions.find_map(|source| context.builder.stand_in(source));
         warnings.extend(stand_in.map(str::to_owned));
-        let plan = Plan { jobs, options: request.options, shard: None };
+        let mut options = request.options;
+        // Only a table shows how slow the slow ones are.
+        if filed && options.extent == Extent::Every {
+            options.extent = Extent::Table;
+        }
+        let plan = Plan { jobs, options, shard: None };
         if plan.jobs.is_empty() { Err(none) } else { Ok(Self(plan)) }
     }
 
