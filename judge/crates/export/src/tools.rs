@@ -7,7 +7,7 @@ use std::path::Path;
 
 use judge_load::store::Content;
 use judge_model::text::shown;
-use judge_model::{Error, Files, Result, Source};
+use judge_model::{Error, Files, Result, RustEdition, Source};
 
 use crate::names::{self, Names};
 use crate::package::{Package, Role, files_of};
@@ -25,10 +25,40 @@ pub struct ToolFolder {
     needs: Vec<String>,
 }
 
-/// A tool's files, by their paths in the validator's folder once `build` has copied them.
+/// What the placeholders of the language table stand for. Paths count from the validator's folder,
+/// once `build` has copied the files.
+#[derive(Default)]
 struct Placed {
+    out: String,
     main: String,
     sources: Vec<String>,
+    class: String,
+    edition: Option<RustEdition>,
+}
+
+impl Placed {
+    fn expand(&self, template: &str) -> Vec<String> {
+        let mut words = Vec::new();
+        for word in shlex::split(template).unwrap_or_default() {
+            match (word.as_str(), self.edition) {
+                ("{sources}", _) => {
+                    words.extend(self.sources.iter().map(|it| format!("{HERE}{it}")))
+                }
+                (_, Some(year)) if word.starts_with("--edition=") => {
+                    words.push(format!("--edition={year}"));
+                }
+                _ => words.push(
+                    word.replace("{main}", &format!("{HERE}{}", self.main))
+                        .replace("{program}", "{out}/program")
+                        .replace("{out}", &format!("{HERE}{}", self.out))
+                        .replace("{class}", &self.class)
+                        .replace("{memory}", "1024")
+                        .replace("{stack}", "256"),
+                ),
+            }
+        }
+        words
+    }
 }
 
 impl ToolFolder {
@@ -45,62 +75,15 @@ impl ToolFolder {
         let table = judge_load::language_table(package.request.languages);
         let row = table.into_iter().find(|row| row.0 == language).unwrap_or_default().1;
         let [build, run] = [&row.build, &row.run].map(|it| it.clone().unwrap_or_default());
-        let programs = package.request.programs;
-        let class = if run.contains("{class}") { programs.class(source)? } else { String::new() };
-
-        let mut edition = None;
-        let placed = match one_file(package, source, &language)? {
-            Some(file) => {
-                let bundled = programs.bundle(&file, &language, Role::Tool)?;
-                let extension = extension_of(file.path().unwrap_or(path));
-                let mut main = format!("{name}{extension}");
-                package.add(format!("{}/{main}", self.path), Content::Bytes(bundled.content));
-                if !class.is_empty() {
-                    let stored = std::mem::replace(&mut main, format!("{name}/{class}{extension}"));
-                    self.build.push(command(&["cp".to_owned(), stored, main.clone()], ""));
-                }
-                edition = bundled.edition;
-                Placed { sources: vec![main.clone()], main }
-            }
-            None => {
-                let files = self.add_files(package, name, path)?;
-                let is_source = |file: &&String| {
-                    let own = programs.language(&path.join(file)).unwrap_or_default();
-                    own == language || (own == "python" && language.starts_with("py"))
-                };
-                let sources = Vec::from_iter(files.iter().filter(is_source).cloned());
-                let main = main_of(source, &sources).or(sources.first()).cloned();
-                let inside = |file: &String| format!("{name}/{file}");
-                Placed {
-                    main: inside(&main.unwrap_or_default()),
-                    sources: sources.iter().map(inside).collect(),
-                }
-            }
-        };
-
-        let expand = |template: &str| {
-            let mut words = Vec::new();
-            for word in shlex::split(template).unwrap_or_default() {
-                match (word.as_str(), edition) {
-                    ("{sources}", _) => {
-                        words.extend(placed.sources.iter().map(|it| format!("{HERE}{it}")));
-                    }
-                    (_, Some(year)) if word.starts_with("--edition=") => {
-                        words.push(format!("--edition={year}"));
-                    }
-                    _ => words.push(
-                        word.replace("{main}", &format!("{HERE}{}", placed.main))
-                            .replace("{program}", &format!("{HERE}{name}/program"))
-                            .replace("{out}", &format!("{HERE}{name}"))
-                            .replace("{class}", &class)
-                            .replace("{memory}", "1024")
-                            .replace("{stack}", "256"),
-                    ),
-                }
-            }
-            words
-        };
-        let (mut build, run) = (expand(&build), expand(&run));
+        let mut placed = Placed { out: name.to_owned(), ..Placed::default() };
+        if run.contains("{class}") {
+            placed.class = package.request.programs.class(source)?;
+        }
+        match one_file(package, source, &language)? {
+            Some(file) => self.place_bundle(package, &file, &language, &mut placed)?,
+            None => self.place_folder(package, source, &language, &mut placed)?,
+        }
+        let (mut build, run) = (placed.expand(&build), placed.expand(&run));
         if !PROMISED.contains(&language.as_str()) {
             let needs = [build.first(), run.first()].into_iter().flatten();
             self.needs.extend(needs.filter(|it| !it.starts_with(HERE)).cloned());
@@ -112,6 +95,46 @@ impl ToolFolder {
             self.build.push(command(&build, ""));
         }
         self.define(name, &run);
+        Ok(())
+    }
+
+    fn place_bundle(
+        &mut self,
+        package: &mut Package,
+        file: &Source,
+        language: &str,
+        placed: &mut Placed,
+    ) -> Result<()> {
+        let bundled = package.request.programs.bundle(file, language, Role::Tool)?;
+        let extension = extension_of(path_of(package, file)?);
+        let stored = format!("{}{extension}", placed.out);
+        package.add(format!("{}/{stored}", self.path), Content::Bytes(bundled.content));
+        placed.main.clone_from(&stored);
+        // Java's file must be named after its class.
+        if !placed.class.is_empty() {
+            placed.main = format!("{}/{}{extension}", placed.out, placed.class);
+            self.build.push(command(&["cp".to_owned(), stored, placed.main.clone()], ""));
+        }
+        (placed.sources, placed.edition) = (vec![placed.main.clone()], bundled.edition);
+        Ok(())
+    }
+
+    fn place_folder(
+        &mut self,
+        package: &mut Package,
+        source: &Source,
+        language: &str,
+        placed: &mut Placed,
+    ) -> Result<()> {
+        let folder = path_of(package, source)?;
+        let mut sources = self.add_files(package, &placed.out, folder)?;
+        sources.retain(|file| {
+            let own = package.request.programs.language(&folder.join(file)).unwrap_or_default();
+            own == language || (own == "python" && language.starts_with("py"))
+        });
+        let inside = |file: &String| format!("{}/{file}", placed.out);
+        placed.main = main_of(source, &sources).or(sources.first()).map(inside).unwrap_or_default();
+        placed.sources = sources.iter().map(inside).collect();
         Ok(())
     }
 

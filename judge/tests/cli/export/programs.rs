@@ -101,6 +101,7 @@ fn rust_programs_take_the_library_with_them() {
         "#[allow(unused)] use solutions::grid::Grid;\nfn main() { println!(\"3\"); }",
     );
     export(&contest).exits(0).says("accepted/p.rs").says("the output validator needs rustc");
+    export_to_domjudge(&contest).exits(0).says("accepted/p.rs");
     let elsewhere = Contest::new();
     fs::rename(contest.path("out"), elsewhere.path("out")).unwrap();
     elsewhere.judge(&["run", "out"]).gives("AC");
@@ -141,7 +142,7 @@ fn a_spec_becomes_a_validator_that_knows_the_bounds_of_each_group() {
 }
 
 #[test]
-fn a_java_submission_is_named_after_its_class() {
+fn a_java_program_is_named_after_its_class() {
     if !installed("javac") {
         return;
     }
@@ -149,7 +150,9 @@ fn a_java_submission_is_named_after_its_class() {
     let source =
         "public class Main { public static void main(String[] a) { System.out.println(3); } }";
     contest.write("problems/p/submissions/wrong_answer/three.java", source);
-    export(&contest).exits(0);
+    let validator = "public class Valid { public static void main(String[] a) {} }";
+    contest.write("problems/p/validator.java", validator);
+    export(&contest).exits(0).says("2 of 2 are valid");
     assert_eq!(contest.read("out/submissions/wrong_answer/three/Main.java"), source);
 }
 
