@@ -71,6 +71,17 @@ fn the_array_gives_the_report_and_status_of_the_unsplit_run() {
 }
 
 #[test]
+fn every_task_of_a_confined_run_is_confined() {
+    if !crate::sandbox::is_supported() {
+        return;
+    }
+    let contest = with_slurm(crate::zoo::cases(&[""; 4]));
+    contest.write("a.sh", format!("cat '{}'", contest.path("t/0.out").display()));
+    let arguments = ["--sandbox", "--tests", "t", "--solution", "a.sh"];
+    Outcome::of(&mut command(&contest, &arguments)).gives("RE RE RE RE");
+}
+
+#[test]
 fn an_array_of_verify_gives_the_findings_of_the_unsplit_run() {
     let contest = with_slurm(archive());
     let outcome = Outcome::of(&mut command(&contest, &["verify", "p", "q"]));

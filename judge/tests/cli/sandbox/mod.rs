@@ -11,7 +11,7 @@ use crate::fixture::{Contest, Outcome};
 use crate::zoo::{LINUX, cases, zoo};
 
 /// Whether a test of the sandbox can run. Under `CI=true` on Linux, it must.
-fn is_supported() -> bool {
+pub fn is_supported() -> bool {
     static TRIED: LazyLock<Outcome> =
         LazyLock::new(|| cases(&[""]).run(&["--sandbox", "--tests", "t", "--command", "echo ok"]));
     let is_refused =
