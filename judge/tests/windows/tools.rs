@@ -34,6 +34,7 @@ fn what_has_no_form_on_windows_is_refused_by_name() {
     contest.write("a.sh", "echo 3\n").write("built/run", "#!/bin/sh\necho 3\n");
     let solution = |name| contest.run(&["--tests", TESTS, "--solution", name]);
     solution("a.sh").exits(2).says("the shell script a.sh cannot run on Windows");
+    contest.play("sum", &["--sandbox"]).exits(2).says("the sandbox needs Linux");
     solution("built").exits(2).says("`run` scripts of built cannot run on Windows");
     contest
         .play("sum", &["--on", "slurm", "--shards", "2"])

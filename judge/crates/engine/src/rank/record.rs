@@ -88,7 +88,8 @@ impl<'a> Recorder<'a> {
     ) -> Self {
         let (mut job, problem) = (job.clone(), &job.problem);
         // A package's id may be a path.
-        let name = problem.id.replace(['/', '\\'], "%").replace("..", "%");
+        let is_of_a_path = |c| c == '/' || c == '\\' || (cfg!(windows) && c == ':');
+        let name = problem.id.replace(is_of_a_path, "%").replace("..", "%");
         let folder = context.builder.state().join("outputs").join(&name);
         let is_alone = job.solutions.len() == 1;
         for (planned, place) in job.solutions.iter_mut().zip(1..) {
