@@ -39,7 +39,7 @@ struct Placed {
 impl Placed {
     fn expand(&self, template: &str) -> Vec<String> {
         let mut words = Vec::new();
-        for word in shlex::split(template).unwrap_or_default() {
+        for word in judge_model::text::words(template).unwrap_or_default() {
             match (word.as_str(), self.edition) {
                 ("{sources}", _) => {
                     words.extend(self.sources.iter().map(|it| format!("{HERE}{it}")))
