@@ -7,7 +7,6 @@ use judge_model::{Error, Result};
 use crate::report;
 
 #[derive(clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct OneProblem {
     /// An id, a short name such as b, or the path of a solution [default: the problem whose
     /// solution was saved last]

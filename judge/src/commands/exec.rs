@@ -17,7 +17,6 @@ use super::select::Selection;
 use crate::report;
 
 #[derive(clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct Args {
     #[command(flatten)]
     problem: OneProblem,

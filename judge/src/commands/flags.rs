@@ -31,7 +31,7 @@ fn one_of<T: Copy + Send + Sync>(values: Values<T>) -> impl TypedValueParser<Val
 }
 
 #[derive(Clone, Default, clap::Args)]
-#[command(next_help_heading = "Limits and checking (each beats problem.toml)", about = None, long_about = None)]
+#[command(next_help_heading = "Limits and checking (each beats problem.toml)")]
 pub struct SettingFlags {
     /// CPU time for a case, such as 1s or 500ms [default: 2s]
     #[arg(long, value_name = "TIME")]
@@ -99,9 +99,8 @@ impl SettingFlags {
     }
 }
 
-/// The flags that replace a problem's own tools.
+// The flags that replace a problem's own tools. clap would show a doc comment as the command's.
 #[derive(clap::Args, Default)]
-#[command(about = None, long_about = None)]
 pub struct ToolFlags {
     /// Prints an input for the seed in its first argument [default: the problem's generator, else its spec]
     #[arg(long, value_name = "FILE")]

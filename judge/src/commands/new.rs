@@ -24,7 +24,6 @@ pub struct Args {
 }
 
 #[derive(clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct LanguageFlag {
     /// The language of new solutions, such as cpp or python [default: `language` in judge.toml, or
     /// else rust]

@@ -13,7 +13,6 @@ use super::split::Split;
 use crate::report::{self, Format, Reporter};
 
 #[derive(clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct Command {
     #[command(flatten)]
     pub args: Args,
@@ -22,7 +21,6 @@ pub struct Command {
 }
 
 #[derive(clap::Args, Clone)]
-#[command(about = None, long_about = None)]
 pub struct Args {
     /// The report, on stdout
     #[arg(long, value_enum, default_value_t)]

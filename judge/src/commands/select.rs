@@ -12,7 +12,6 @@ use super::{choose, groups, rerun};
 use crate::report;
 
 #[derive(clap::Args, Clone, Default)]
-#[command(about = None, long_about = None)]
 pub struct Selection {
     /// Ids, patterns such as 'abc300-*', short names such as b, or paths of solutions or packages
     /// [default: all]

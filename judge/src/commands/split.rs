@@ -12,7 +12,7 @@ use super::slurm::Cluster;
 use crate::report::{self, Format};
 
 #[derive(Default, clap::Args)]
-#[command(next_help_heading = "More machines", about = None, long_about = None)]
+#[command(next_help_heading = "More machines")]
 pub struct Split {
     /// Run only part I of N. `merge` joins the JSON reports of the parts
     #[arg(long, value_name = "I/N", conflicts_with = "on")]

@@ -27,7 +27,6 @@ use super::{extremes, rerun};
 use crate::report::{Format, Reporter, stress as told};
 
 #[derive(clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct Args {
     #[command(flatten)]
     problem: OneProblem,

@@ -15,7 +15,6 @@ use super::split::Split;
 use crate::report::{Format, Reporter};
 
 #[derive(clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct Args {
     /// The problems to verify, or the path of a package [default: all]
     #[arg(value_name = "PROBLEM|PATH")]

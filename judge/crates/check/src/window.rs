@@ -4,7 +4,8 @@ use std::io;
 
 use judge_model::text::{self, WIDTH};
 use judge_model::{Comparison, DiffLine, Difference, Mode, Side};
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::DiffTag;
+use similar::algorithms::{Capture, Replace, lcs};
 
 use super::compare::{Mismatch, first_mismatch};
 use super::content::Content;
@@ -199,7 +200,11 @@ fn align(
         }
         return Ok(rows);
     }
-    for change in capture_diff_slices(Algorithm::Myers, &old, &new) {
+    // The window is small, and the crate's faster algorithms would double the time to build this one.
+    let mut changes = Replace::new(Capture::new());
+    let Ok(()) =
+        lcs::diff_deadline_raw(&mut changes, &old, 0..old.len(), &new, 0..new.len(), None);
+    for change in changes.into_inner().into_ops() {
         let (tag, mut old, mut new) = change.as_tag_tuple();
         while tag != DiffTag::Equal && !(old.is_empty() && new.is_empty()) {
             rows.extend(old.next().map(|index| (Side::Answer, index)));

@@ -17,7 +17,7 @@ use crate::background::Background;
 const MOST_WORKERS: usize = 512;
 
 pub struct Pool {
-    threads: rayon::ThreadPool,
+    threads: rayon_core::ThreadPool,
     slots: Slots,
     /// Starting a launcher costs as much as ten runs.
     idle: Mutex<Vec<Launcher>>,
@@ -30,7 +30,7 @@ impl Pool {
         let workers = workers.or(std::thread::available_parallelism().ok());
         let size = workers.map_or(1, usize::from).min(MOST_WORKERS);
         let threads =
-            rayon::ThreadPoolBuilder::new().num_threads(size).build().map_err(|cause| {
+            rayon_core::ThreadPoolBuilder::new().num_threads(size).build().map_err(|cause| {
                 Error::new(format!("cannot start {size} workers: {cause}"))
                     .help("raise `ulimit -u`, or use a lower -j")
             })?;
@@ -58,7 +58,7 @@ impl Pool {
     }
 
     /// Runs `start` on this thread, and waits for all that it spawns.
-    pub fn scope<'s, R>(&self, start: impl FnOnce(&rayon::ScopeFifo<'s>) -> R) -> R {
+    pub fn scope<'s, R>(&self, start: impl FnOnce(&rayon_core::ScopeFifo<'s>) -> R) -> R {
         self.threads.in_place_scope_fifo(start)
     }
 

@@ -51,7 +51,7 @@ pub fn extract(archive: &Path, into: &Path) -> Result<()> {
 
 fn unpack(file: File, into: &Path, bounds: Bounds) -> Result<()> {
     let mut zip = ZipArchive::new(BufReader::new(file)).map_err(unreadable)?;
-    let entries = list(&zip, bounds)?;
+    let entries = list(&mut zip, bounds)?;
     fs::create_dir_all(into).on("create", into)?;
     let mut links = Vec::new();
     for (index, name) in entries {
@@ -74,23 +74,21 @@ fn unpack(file: File, into: &Path, bounds: Bounds) -> Result<()> {
     link(into, &links)
 }
 
-/// The index and the path of each entry to unpack. Reads only the table of contents.
-fn list(zip: &ZipArchive<BufReader<File>>, bounds: Bounds) -> Result<Vec<(usize, PathBuf)>> {
+/// The index and the path of each entry to unpack. Reads only the headers.
+fn list(zip: &mut ZipArchive<BufReader<File>>, bounds: Bounds) -> Result<Vec<(usize, PathBuf)>> {
     let help = "if you trust it, unpack it yourself and give the folder";
     let (mut entries, mut size) = (Vec::new(), 0u64);
-    for index in 0..zip.len() {
-        let entry = zip.by_index_data(index).map_err(unreadable)?;
+    let count = zip.len();
+    for index in 0..count {
+        let entry = zip.by_index_raw(index).map_err(unreadable)?;
         // Many tools write UTF-8 names without setting the flag that says so.
-        let name = match str::from_utf8(entry.name_raw()) {
-            Ok(name) => name.into(),
-            Err(_) => entry.name().map_err(unreadable)?,
-        };
+        let name = str::from_utf8(entry.name_raw()).unwrap_or(entry.name());
         let mut parts = name.split(['/', '\\']).filter(|part| ![".", ".."].contains(part));
         if let Some(fault) = parts.find_map(windows::name_fault) {
-            return Err(Error::new(format!("cannot unpack `{}`: {fault}", escape(&*name)))
+            return Err(Error::new(format!("cannot unpack `{}`: {fault}", escape(name)))
                 .help("rename it in the archive"));
         }
-        let path = inside(Path::new(&name.replace('\\', "/"))).ok_or_else(|| escapes(&name))?;
+        let path = inside(Path::new(&name.replace('\\', "/"))).ok_or_else(|| escapes(name))?;
         if path.as_os_str().is_empty() || path.iter().any(is_system_file) {
             continue;
         }
@@ -98,7 +96,7 @@ fn list(zip: &ZipArchive<BufReader<File>>, bounds: Bounds) -> Result<Vec<(usize,
             return Err(Error::too_deep("its folders", DEEPEST));
         }
         size = size.saturating_add(entry.size());
-        bounds.check("the archive", zip.len(), size, help)?;
+        bounds.check("the archive", count, size, help)?;
         entries.push((index, path));
     }
     Ok(entries)

@@ -19,7 +19,6 @@ use crate::report;
 
 #[derive(clap::Args)]
 #[group(skip)]
-#[command(about = None, long_about = None)]
 pub struct Args {
     /// The port on localhost; 0 takes any free one
     #[arg(long, value_name = "N", default_value_t = companion::PORTS[0])]

@@ -16,7 +16,6 @@ use crate::report::{self, Format};
 
 #[derive(clap::Args)]
 #[group(skip)]
-#[command(about = None, long_about = None)]
 #[command(group = clap::ArgGroup::new("listening").args(["port", "lang"]).multiple(true).requires("listen"))]
 pub struct Args {
     /// Also take problems from the browser, as `listen` does

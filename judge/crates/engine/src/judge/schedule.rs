@@ -193,7 +193,7 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Who goes first changes from case to case, in a sequence that never repeats itself.
-    fn take_turns<'s>(&'s self, scope: &rayon::ScopeFifo<'s>, sender: &'s Sender<News>) {
+    fn take_turns<'s>(&'s self, scope: &rayon_core::ScopeFifo<'s>, sender: &'s Sender<News>) {
         let (count, most) = (self.entries.len(), self.entries.iter().map(|it| it.job.cases.len()));
         for at in 0..most.max().unwrap_or(0) {
             let turns = (0..count).map(|turn| (turn + at.count_ones() as usize) % count);
@@ -203,7 +203,7 @@ impl<'a> Scheduler<'a> {
 
     fn start<'s>(
         &'s self,
-        scope: &rayon::ScopeFifo<'s>,
+        scope: &rayon_core::ScopeFifo<'s>,
         sender: &'s Sender<News>,
         index: usize,
         built: Vec<Built>,
@@ -241,7 +241,7 @@ impl<'a> Scheduler<'a> {
     /// Queues these cases of an entry, if it was built.
     fn spawn<'s>(
         &'s self,
-        scope: &rayon::ScopeFifo<'s>,
+        scope: &rayon_core::ScopeFifo<'s>,
         sender: &'s Sender<News>,
         index: usize,
         order: impl IntoIterator<Item = usize>,
@@ -269,7 +269,7 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Queues the next case of whichever lane should go on, and then the one after that.
-    fn spawn_turn<'s>(&'s self, scope: &rayon::ScopeFifo<'s>, sender: &'s Sender<News>) {
+    fn spawn_turn<'s>(&'s self, scope: &rayon_core::ScopeFifo<'s>, sender: &'s Sender<News>) {
         scope.spawn_fifo(move |scope| {
             let Some((index, turn)) = self.next_turn() else { return };
             let entry = &self.entries[index];
