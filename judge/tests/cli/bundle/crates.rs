@@ -139,6 +139,17 @@ fn another_procedural_macro_is_refused_by_name() {
 }
 
 #[test]
+fn what_cannot_be_inlined_is_blamed_on_its_crate() {
+    let library = "macro_rules! declare { () => { mod inner; } } declare!(); pub use inner::get;";
+    let project = Project::new("", PRINT_GET)
+        .package("mine", "", library)
+        .file("mine/src/inner.rs", "pub fn get() -> u8 { 1 }")
+        .manifest(MINE);
+    project.is_refused(&[], "in the crate `mine`: ");
+    project.is_refused(&[], "`cargo tree -e features -i mine`");
+}
+
+#[test]
 fn a_build_script_is_refused_by_name_only_if_it_is_needed() {
     let library = r#"
         pub fn get() -> u8 { 1 }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use judge_model::text::escape;
 use judge_model::{Error, Inputs, OnlineJudge, Result, RustEdition};
 
 use super::crates::{Crate, Crates, Surroundings, named_in};
@@ -91,10 +92,21 @@ pub struct Pruned<'a> {
 impl Pruned<'_> {
     /// The first thing that is kept although it cannot work on an online judge.
     pub fn leftover(&self) -> Option<Error> {
-        let own = self.draft.leftovers.iter().filter(|it| self.solution.keeps(it.at));
-        let others =
-            self.draft.crates.summary.leftovers.iter().filter(|it| self.crates.keeps(it.at));
-        own.chain(others).next().map(Leftover::error)
+        if let Some(own) = self.draft.leftovers.iter().find(|it| self.solution.keeps(it.at)) {
+            return Some(own.error());
+        }
+        let Crates { summary, .. } = &self.draft.crates;
+        let leftover = summary.leftovers.iter().find(|it| self.crates.keeps(it.at))?;
+        let holder = summary.crates.iter().find(|it| it.bytes.contains(&leftover.at));
+        let Some(holder) = holder.filter(|it| it.package != 0) else {
+            return Some(leftover.error());
+        };
+        let name = escape(&self.draft.packages.0[holder.package].name);
+        Some(leftover.error().at(format!("in the crate `{name}`")).help(format!(
+            "{}; if the crate is not yours, `cargo tree -e features -i {name}` shows which feature \
+             to turn off",
+            leftover.remedy
+        )))
     }
 
     fn kept_crates(&self) -> impl Iterator<Item = &Crate> {

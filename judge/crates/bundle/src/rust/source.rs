@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use std::ops::{Deref, Range};
 
 use judge_model::{Error, Result};
+use judge_process::Cancel;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::spanned::Spanned;
 
@@ -91,6 +92,8 @@ impl Lexed {
     }
 
     fn with_stream(text: String, place: &str) -> Result<(Self, TokenStream)> {
+        // Every pass starts here, and a large library takes many seconds.
+        Cancel::default().check()?;
         let stream = text.parse::<TokenStream>();
         let stream = stream.map_err(|error| syntax_error(&error.into(), place))?;
         depth::check(&stream, place)?;
