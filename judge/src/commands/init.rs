@@ -70,7 +70,8 @@ pub fn main(args: &Args) -> Result<Status> {
     }
     let folder = shown(&args.folder);
     let next = format!("  cd {}\n  judge new a", quote(typed(&args.folder)));
-    report::print(&format!("Made a workspace in {folder}. Next:\n{next}\n"))?;
+    let listen = "or, to take problems from the browser:\n  judge watch --listen";
+    report::print(&format!("Made a workspace in {folder}. Next:\n{next}\n{listen}\n"))?;
     Ok(Status::Passed)
 }
 

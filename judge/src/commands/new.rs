@@ -61,7 +61,9 @@ pub fn main(args: &Args) -> Result<Status> {
         let tests = workspace.test_folder(id);
         std::fs::create_dir_all(&tests).on("create", &tests)?;
         let (tests, judge) = (shown(&tests), own_name());
-        said += &format!("Put cases in {tests}/ as NAME.in and NAME.out, then: {judge} run {id}\n");
+        said += &format!("Paste a case with: {judge} add {id}\n");
+        said +=
+            &format!("Or put cases in {tests}/ as NAME.in and NAME.out, then: {judge} run {id}\n");
     }
     report::print(&said)?;
     Ok(Status::Passed)
