@@ -44,5 +44,9 @@ fn help_lists_every_command_under_its_job() {
     let names = offers.filter_map(|line| line.split_once(" -a \"")?.1.split('"').next());
     let names: Vec<&str> = names.filter(|name| *name != "help").collect();
     assert!(names.contains(&"run"), "{names:?}");
-    names.iter().for_each(|name| _ = help.says(&format!("\n  {name} ")));
+    for name in names {
+        let listed = help.stdout.lines().find_map(|line| line.strip_prefix(&format!("  {name} ")));
+        let own = contest.run(&[name, "--help"]);
+        assert_eq!(own.stdout.lines().next(), Some(listed.expect(name).trim()), "{name}");
+    }
 }

@@ -202,8 +202,7 @@ fn align(
     }
     // The window is small, and the crate's faster algorithms would double the time to build this one.
     let mut changes = Replace::new(Capture::new());
-    let Ok(()) =
-        lcs::diff_deadline_raw(&mut changes, &old, 0..old.len(), &new, 0..new.len(), None);
+    let Ok(()) = lcs::diff_deadline_raw(&mut changes, &old, 0..old.len(), &new, 0..new.len(), None);
     for change in changes.into_inner().into_ops() {
         let (tag, mut old, mut new) = change.as_tag_tuple();
         while tag != DiffTag::Equal && !(old.is_empty() && new.is_empty()) {
