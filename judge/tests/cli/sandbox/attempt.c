@@ -59,9 +59,10 @@ static int leaves_its_group(void) {
 }
 
 static int attempt(void) {
-    struct sockaddr_in port = {AF_INET, htons(atoi(object)), {htonl(INADDR_LOOPBACK)}};
-    struct sockaddr_un local = {AF_UNIX};
-    strncpy(local.sun_path, object, sizeof local.sun_path - 1);
+    struct sockaddr_in port = {.sin_family = AF_INET, .sin_port = htons(atoi(object))};
+    port.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    struct sockaddr_un local = {.sun_family = AF_UNIX};
+    memcpy(local.sun_path, object, strnlen(object, sizeof local.sun_path - 1));
     struct rlimit none = {0, 0};
     int pair[2];
     if (is("answer")) return finds_the_answer();
