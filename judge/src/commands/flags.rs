@@ -105,7 +105,7 @@ pub struct ToolFlags {
     /// Prints an input for the seed in its first argument [default: the problem's generator, else its spec]
     #[arg(long, value_name = "FILE")]
     pub generator: Option<PathBuf>,
-    /// Gives the answers [default: the submission brute.* or reference.*, else one in accepted/]
+    /// Gives the answers [default: problems/ID/brute.*, else the submission brute.* or reference.*, else one in accepted/]
     #[arg(long, value_name = "FILE")]
     pub reference: Option<PathBuf>,
     /// Exits 0 if the input on its stdin is valid [default: the problem's validator, else its spec]
