@@ -107,8 +107,12 @@ fn points_without_groups_never_pass() {
 
 #[test]
 fn a_score_quoted_in_a_rejection_counts_for_nothing() {
-    let code = "printf 'wrong answer found:\\npartially correct (100)\\n' >&2; exit 1";
-    judge(&problem(ONE_GROUP, &[("1", code)])).gives("WA");
+    for said in ["wrong answer found:\\n", "Got:\\n", ""] {
+        let code = format!("printf '{said}partially correct (100)\\n' >&2; exit 1");
+        judge(&problem(ONE_GROUP, &[("1", &code)])).gives("WA");
+    }
+    let code = "printf 'Got:\\npartially correct (1)\\n' >&2; exit 1";
+    judge(&problem(&format!("pc-scale = 1\n{ONE_GROUP}"), &[("1", code)])).gives("WA");
 }
 
 #[test]

@@ -65,8 +65,15 @@ scan() {
         'ok '* | 'wrong answer '* | 'wrong output format '* | 'FAIL '*) verdict=$line ;;
         'partially correct ('*) part=${part:-${line#*\(}} ;;
         'points '[-+.0-9]*) given=${given:-${line#* }} ;;
-        *Score*=*) [ "$protocol" != ahc ] || given=${line#*=} ;;
+        *Score*=*)
+            name=${line%%=*}
+            case ${name%%Score*}${name#*Score} in
+            *[![:space:]]*) ;;
+            *) [ "$protocol" != ahc ] || given=${line#*=} ;;
+            esac
+            ;;
         esac
+        first=${first:-$line}
         [ "$1" = stderr ] || continue
         # Runtimes exit 1 or 2 on an uncaught error, which would read as a rejection.
         case $line in
@@ -114,8 +121,26 @@ rule_ahc() {
     points=$given
 }
 
+# testlib exits with N, or with 50 + N.
+agrees() {
+    PART=$part LC_ALL=C awk -v status="$1" '
+        BEGIN { n = int(ENVIRON["PART"]); exit !(n % 256 == status || (n + 50) % 256 == status) }'
+}
+
+is_first() { [ "${first#partially correct \(}" != "$first" ]; }
+
+# A rejection may quote the solution's output, and so hold anything.
+part_is_meant() {
+    case $1 in
+    0) ;;
+    7) [ -z "$given" ] ;;
+    [1-48]) is_first && agrees "$1" ;;
+    *) is_first || agrees "$1" ;;
+    esac
+}
+
 rule_testlib() {
-    if [ -n "$part" ] && [ -z "$verdict" ]; then
+    if [ -n "$part" ] && [ -z "$verdict" ] && part_is_meant "$1"; then
         share=${part%%[ \)]*}
         [ -n "$share" ] || fail "the $tool gave no number with \`partially correct\`"
         return
@@ -133,7 +158,7 @@ rule_testlib() {
 
 # rule STATUS: returns only if the tool has not rejected the output.
 rule() {
-    verdict='' part='' given='' crashed=''
+    verdict='' first='' part='' given='' crashed=''
     scan stderr <"$said"
     scan stdout <"$printed"
     [ "$1" = 43 ] || [ -z "$crashed" ] || fail "the $tool crashed"

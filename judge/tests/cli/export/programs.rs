@@ -26,6 +26,9 @@ fn a_testlib_checker_keeps_its_verdicts_and_its_failures() {
         ("echo \"wrong answer SyntaxError: x\" >&2; exit 1", "WA WA"),
         ("echo \"partially correct (99)\" >&2; exit 0", "WA WA"),
         ("echo \"partially correct (100)\" >&2; exit 100", "AC AC"),
+        ("echo \"partially correct (100)\" >&2; exit 150", "AC AC"),
+        ("echo \"partially correct (100)\" >&2; exit 1", "WA WA"),
+        ("echo Got: >&2; echo \"partially correct (100)\" >&2; exit 255", "JE JE"),
         ("echo points 5 >&2; exit 7", "WA WA"),
     ] {
         assert_eq!(

@@ -90,6 +90,7 @@ fn a_kattis_checkers_score_is_kept() {
 fn an_objective_to_maximise_becomes_a_score_with_no_bound() {
     let contest = problem("objective = 'max'\nprotocol = 'ahc'");
     let scorer = "cmp -s \"$1\" \"$2\" && echo \"Score = $(wc -c <\"$2\")\" || echo 'Score = 0'";
+    let scorer = format!("{scorer}\necho 'Best known Score = 9999'");
     export(contest.write("problems/p/checker.sh", scorer)).exits(0);
     let outcome = attempt(&contest, "out", &erring("a", "no"));
     assert_eq!(outcome.json()["solutions"][0]["score"]["points"], 15.0);

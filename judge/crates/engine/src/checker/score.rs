@@ -8,6 +8,8 @@ use std::path::Path;
 use judge_check::number;
 use judge_model::{CaseScore, Error, FileContext, Judging, Protocol, Result, ScoreValue, text};
 
+const PARTIAL: &str = "partially correct (";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Checker,
@@ -48,7 +50,7 @@ pub fn of_kattis(role: Role, feedback: &Path) -> Result<Option<CaseScore>> {
     }
 }
 
-/// From a line `points X` with status 7, or `partially correct (N)`, whose status may be any.
+/// From a line `points X` with status 7, or `partially correct (N)` unless that may be quoted in a rejection.
 pub fn of_testlib(
     role: Role,
     status: i32,
@@ -61,7 +63,20 @@ pub fn of_testlib(
     let has_verdict = ["ok ", "wrong answer ", "wrong output format ", "FAIL "]
         .iter()
         .any(|start| after(start).next().is_some());
-    if let Some(rest) = after("partially correct (").next().filter(|_| !has_verdict) {
+    let is_meant = |rest: &&str| {
+        // testlib exits with N, or with 50 + N.
+        let gives_status = |n: f64| [n, n + 50.0].iter().any(|&it| it as i32 % 256 == status % 256);
+        let agrees = number(rest).is_some_and(gives_status);
+        let is_first = said.trim_start().starts_with(PARTIAL);
+        match status {
+            _ if has_verdict => false,
+            0 => true,
+            7 => after("points ").next().is_none(),
+            1..=4 | 8 => is_first && agrees,
+            _ => is_first || agrees,
+        }
+    };
+    if let Some(rest) = after(PARTIAL).next().filter(is_meant) {
         let full = scale.map_or(100.0, |scale| f64::from(scale.get()));
         let part = number(rest).filter(|part| (0.0..=full).contains(part));
         return part.map(|part| Some(CaseScore::Share(part / full))).ok_or_else(|| {
