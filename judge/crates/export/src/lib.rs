@@ -10,6 +10,7 @@ mod metadata;
 mod names;
 mod output_validator;
 mod package;
+mod sections;
 mod statement;
 mod submissions;
 mod tools;

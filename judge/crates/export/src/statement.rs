@@ -1,4 +1,4 @@
-//! The statement, without the parts that would give the solution away.
+//! The statement, in the form that the package needs.
 
 use std::path::{Path, PathBuf};
 
@@ -8,10 +8,8 @@ use judge_model::{Case, Result};
 
 use crate::groups::is_sample;
 use crate::package::{Package, files_of};
+use crate::sections::{self, Parts};
 use crate::{latex, names};
-
-/// The headings of sections that are for the jury.
-const PRIVATE: [&str; 6] = ["method", "solution", "editorial", "tutorial", "analysis", "cases"];
 
 /// Gives the languages of the statements.
 pub fn add(package: &mut Package) -> Result<Vec<String>> {
@@ -84,7 +82,7 @@ fn copy(package: &mut Package, mut files: Vec<(String, PathBuf)>) -> Vec<String>
 
 fn markdown(package: &mut Package, text: &str, folder: &Path) {
     let problem = package.request.problem;
-    let Parts { public, private, moved } = split(text);
+    let Parts { public, private, moved } = sections::split(text);
     if !moved.is_empty() {
         let fate = if package.is_kattis() { "goes to solution/" } else { "is left out" };
         let moved = escape(moved.join("` and `"));
@@ -141,54 +139,5 @@ fn add_pictures(package: &mut Package, place: &str, text: &str, folder: &Path) {
                 ));
             }
         }
-    }
-}
-
-struct Parts<'a> {
-    public: String,
-    private: String,
-    /// The headings of what is private.
-    moved: Vec<&'a str>,
-}
-
-/// The title is in neither part, since the system puts the problem's name there.
-fn split(text: &str) -> Parts<'_> {
-    let (mut parts, mut moved) = ([String::new(), String::new()], Vec::new());
-    let (mut private_level, mut fence) = (None, None);
-    for (number, line) in text.trim_start().lines().enumerate() {
-        let mark = latex::fence(line);
-        fence = if fence == mark { None } else { fence.or(mark) };
-        if let Some((level, heading)) = latex::heading(line).filter(|_| fence.is_none()) {
-            if (number, level) == (0, 1) {
-                continue;
-            }
-            let heading = heading.trim_end_matches([' ', '#', ':']);
-            private_level = private_level.filter(|private| *private < level);
-            if private_level.is_none() && PRIVATE.contains(&heading.to_lowercase().as_str()) {
-                private_level = Some(level);
-                moved.push(heading);
-            }
-        }
-        parts[usize::from(private_level.is_some())].extend([line, "\n"]);
-    }
-    let [public, private] = parts.map(|part| match part.trim_matches('\n') {
-        "" => String::new(),
-        text => format!("{text}\n"),
-    });
-    Parts { public, private, moved }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_private_section_ends_at_the_next_heading_of_its_level() {
-        let text =
-            "# Sum\n\nAdd.\n## Method\nGreedy.\n### Why\n```\n## Input\n```\n## Notes\nNone.";
-        let Parts { public, private, moved } = split(text);
-        assert_eq!(public, "Add.\n## Notes\nNone.\n");
-        assert_eq!(private, "## Method\nGreedy.\n### Why\n```\n## Input\n```\n");
-        assert_eq!(moved, ["Method"]);
     }
 }

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use judge_engine::plan::{Job, Options, Problems, Request, Solutions};
+use judge_engine::plan::{Extent, Job, Options, Problems, Request, Solutions};
 use judge_engine::verify;
 use judge_export::Format;
 use judge_load::Workspace;
@@ -23,7 +23,7 @@ pub struct Args {
     /// The package's format
     #[arg(long, value_enum, value_name = "FORMAT")]
     to: Target,
-    /// A new folder, or a zip archive if it ends in .zip
+    /// A new folder, or a zip archive if it ends in .zip or .kpp
     #[arg(long, value_name = "PATH")]
     output: PathBuf,
     /// How many cases or compilers run at once [default: the number of cores]
@@ -71,7 +71,11 @@ pub fn main(args: &Args) -> Result<Status> {
             "the package fails its verification, so {} was not written",
             shown(&args.output)
         );
-        let help = format!("`judge verify {}` shows whether the problem itself fails", quote(&id));
+        let help = format!(
+            "`judge verify --all {}` shows whether the problem itself fails; if not, a program may \
+             read a file that was left out, and must be a folder that holds it",
+            quote(&id)
+        );
         report::error(&Error::new(cause).help(help));
     }
     Ok(status)
@@ -115,7 +119,7 @@ fn lay_out(
     Ok(entries)
 }
 
-/// As `judge verify PATH` does.
+/// As `judge verify --all PATH` does.
 fn verify(package: &Path, request: Request, engine: &Engine) -> Result<Status> {
     let path = package.to_str().ok_or_else(|| {
         Error::new(format!("the path {} is not UTF-8", shown(package))).help("choose another")
@@ -123,7 +127,7 @@ fn verify(package: &Path, request: Request, engine: &Engine) -> Result<Status> {
     let request = Request {
         workspace: None,
         problems: Problems::Named(vec![path.to_owned()]),
-        options: Options { diagnose: false, ..Options::default() },
+        options: Options { diagnose: false, extent: Extent::Table, ..Options::default() },
         ..request
     };
     let plan = engine.draft(&request)?.finish(engine.context())?;
