@@ -25,6 +25,7 @@ mod screen;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
 mod os;
+mod word;
 
 pub use cancel::Cancel;
 pub use compiler::BuildFailure;

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::execution::Budget;
 use crate::os::{PipeReader, PipeWriter};
 use crate::run::{Ending, Run};
+use crate::word;
 
 /// Dropping a runner, or the judge's death by any cause, ends all that it started.
 pub trait Runner: Sized {
@@ -47,9 +48,10 @@ pub trait Runner: Sized {
 /// An execution whose files are in place.
 #[derive(Serialize, Deserialize)]
 pub struct Job {
+    #[serde(serialize_with = "word::write_all", deserialize_with = "word::read_all")]
     pub words: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
-    /// Not a `PathBuf`, which serde refuses unless it is UTF-8.
+    #[serde(serialize_with = "word::write", deserialize_with = "word::read")]
     pub folder: OsString,
     pub budget: Budget,
     /// `None` outside a dialogue.

@@ -113,7 +113,8 @@ impl<'a> Worker<'a> {
         let has_tool = !setup.checkers.is_empty() || setup.interactor.is_some();
         let mut answer =
             case.answer.as_ref().map(|path| TestFile::open(path, &answer_copy)).transpose()?;
-        if has_tool {
+        // AtCoder's tools are given no answer.
+        if has_tool && judging.protocol != Protocol::Ahc {
             answer = Some(answer.map_or_else(
                 || TestFile::empty(&answer_copy),
                 |file| file.without_bom(&answer_copy),

@@ -24,7 +24,9 @@ impl Worker<'_> {
         let judged = self.judge_once(setup, case);
         let (mut result, basis) = judged.inspect_err(|_| self.launcher.is_sound = false)?;
         keeping.iter().for_each(|(output, folder)| outputs::keep(output, folder, &mut result));
-        if !result.is_valid() || basis == Basis::Answer || matches!(setup.solver, Solver::File(_)) {
+        let is_proven =
+            basis == Basis::Answer || (basis == Basis::Tool && setup.can_reject.load(SeqCst));
+        if !result.is_valid() || is_proven || matches!(setup.solver, Solver::File(_)) {
             return Ok(result);
         }
         // A tool that loops on garbage has not accepted it, and is not worth waiting for.
