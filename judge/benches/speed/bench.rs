@@ -31,10 +31,11 @@ fn outside_cargo(program: impl AsRef<OsStr>) -> Command {
     command
 }
 
-/// Builds the binary that `cargo run -p judge` runs, and gives its path.
-pub fn build_judge() -> PathBuf {
+/// Builds the binary that `cargo run -p judge` runs, or the release one, and gives its path.
+pub fn build_judge(release: bool) -> PathBuf {
     let mut cargo = outside_cargo("cargo");
     cargo.args(["build", "-p", "judge", "--message-format=json-render-diagnostics"]);
+    cargo.args(release.then_some("--release"));
     let built = cargo.current_dir(repository()).stderr(Stdio::inherit()).output().unwrap();
     assert!(built.status.success(), "the judge does not build");
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();

@@ -1,4 +1,4 @@
-//! Measures the judge against its targets: `cargo bench -p judge-speed [-- ROW…]`.
+//! Measures the judge against its targets: `cargo bench -p judge-speed [-- [--release] ROW…]`.
 //! `docs/performance.md` gives the method and the current figures.
 
 mod bench;
@@ -50,7 +50,7 @@ fn main() -> ExitCode {
         eprintln!("error: there is no row `{unknown}`\n  help: use {}", names.join(", "));
         return ExitCode::from(2);
     }
-    let judge = bench::build_judge();
+    let judge = bench::build_judge(flags.iter().any(|flag| flag == "--release"));
     let mut table = Table::new();
     for (name, row) in ROWS {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
