@@ -1,7 +1,7 @@
 //! The bodies of POST requests.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use sha2::{Digest, Sha256};
+use ring::digest::{SHA256, digest};
 
 use super::SourceFile;
 
@@ -26,7 +26,7 @@ impl Form {
     /// `fields`, and then `file` as the field `part`.
     pub fn multipart(fields: &[(&str, &str)], part: &str, file: &SourceFile) -> Self {
         // No file holds its own hash.
-        let boundary = Sha256::digest(&file.content)[..12]
+        let boundary = digest(&SHA256, file.content.as_ref()).as_ref()[..12]
             .iter()
             .map(|byte| format!("{byte:02x}"))
             .collect::<String>();

@@ -1,11 +1,12 @@
 //! A generator's command line, and the seed that follows from it.
 
-use sha2::{Digest, Sha512};
+use ring::digest::{SHA512, digest};
 
 /// `count` is the value of `{count}`, or 1. `command` has that and the constants filled in.
 pub fn seed(salt: &str, count: i64, command: &str) -> u32 {
     let repeat = if count == 1 { String::new() } else { format!(":{}", i128::from(count) - 1) };
-    let hash = Sha512::digest(format!("{salt}{repeat}{}", command.trim()));
+    let hash = digest(&SHA512, format!("{salt}{repeat}{}", command.trim()).as_bytes());
+    let hash = hash.as_ref();
     u32::from_be_bytes([hash[60], hash[61], hash[62], hash[63]]) % (1 << 31)
 }
 

@@ -2,28 +2,34 @@
 
 use std::ffi::OsStr;
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 use std::path::Path;
 
 use judge_model::text::shown;
-use landlock::{
-    ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr,
-    RulesetCreatedAttr, RulesetError, Scope, make_bitflags,
+use linux_raw_sys::landlock::{
+    LANDLOCK_ACCESS_FS_EXECUTE as EXECUTE, LANDLOCK_ACCESS_FS_IOCTL_DEV as CONTROL_DEVICE,
+    LANDLOCK_ACCESS_FS_MAKE_DIR as MAKE_FOLDER, LANDLOCK_ACCESS_FS_MAKE_REG as MAKE_FILE,
+    LANDLOCK_ACCESS_FS_READ_DIR as LIST, LANDLOCK_ACCESS_FS_READ_FILE as READ_FILE,
+    LANDLOCK_ACCESS_FS_REFER as MOVE, LANDLOCK_ACCESS_FS_REMOVE_DIR as REMOVE_FOLDER,
+    LANDLOCK_ACCESS_FS_REMOVE_FILE as REMOVE_FILE, LANDLOCK_ACCESS_FS_TRUNCATE as TRUNCATE,
+    LANDLOCK_ACCESS_FS_WRITE_FILE as CHANGE_FILE, LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET,
+    LANDLOCK_SCOPE_SIGNAL, landlock_path_beneath_attr, landlock_rule_type, landlock_ruleset_attr,
 };
 use rustix::fs::{FileType, Mode, OFlags};
 use rustix::io::Errno;
 
+use super::calls::checked;
 use crate::runner::Confinement;
 
-type Rights = BitFlags<AccessFs>;
+type Rights = u32;
 
-const READ: Rights = make_bitflags!(AccessFs::{ReadFile | ReadDir | Execute});
+/// Each right up to the last that version 6 has. What no rule grants of these is denied.
+const ALL: Rights = CONTROL_DEVICE | (CONTROL_DEVICE - 1);
+const READ: Rights = READ_FILE | LIST | EXECUTE;
+const WRITE_FILE: Rights = CHANGE_FILE | TRUNCATE;
 /// No symbolic links or named pipes: the judge reads what a program leaves, and would follow them.
-const WRITE: Rights = make_bitflags!(AccessFs::{
-    ReadFile | ReadDir | Execute | WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer
-});
-const READ_FILE: Rights = make_bitflags!(AccessFs::{ReadFile});
-const WRITE_FILE: Rights = make_bitflags!(AccessFs::{WriteFile | Truncate});
+const WRITE: Rights =
+    READ | WRITE_FILE | MAKE_FILE | MAKE_FOLDER | REMOVE_FILE | REMOVE_FOLDER | MOVE;
 
 /// Runtimes read their own files in `/proc`, and a rule cannot name a process that is yet to start.
 const READ_ONLY: [&str; 4] = ["/proc", "/dev/zero", "/dev/random", "/dev/urandom"];
@@ -64,18 +70,8 @@ impl Files {
     }
 
     pub fn rules(&self, confinement: &Confinement, streams: &[OwnedFd; 3]) -> io::Result<OwnedFd> {
-        let refused = |cause: RulesetError| {
-            io::Error::other(format!("the sandbox cannot make its rules for files: {cause}"))
-        };
-        let mut ruleset = Ruleset::default()
-            .set_compatibility(CompatLevel::HardRequirement)
-            .handle_access(AccessFs::from_all(ABI::V6))
-            .and_then(|it| it.scope(Scope::from_all(ABI::V6)))
-            .and_then(Ruleset::create)
-            .map_err(refused)?;
-        let mut allow = |file: BorrowedFd, rights: Rights| {
-            (&mut ruleset).add_rule(PathBeneath::new(file, rights)).map(drop).map_err(refused)
-        };
+        let ruleset = empty_ruleset().map_err(refused)?;
+        let allow = |file: BorrowedFd, rights| add_rule(&ruleset, file, rights).map_err(refused);
         for (file, rights) in &self.0 {
             allow(file.as_fd(), *rights)?;
         }
@@ -89,7 +85,7 @@ impl Files {
             (std::slice::from_ref(&confinement.home), WRITE),
             (&confinement.writable, WRITE),
             (&confinement.readable, READ),
-            (&confinement.listable, AccessFs::ReadDir.into()),
+            (&confinement.listable, LIST),
         ];
         for (paths, rights) in lists {
             for path in paths {
@@ -98,8 +94,36 @@ impl Files {
                 }
             }
         }
-        Option::from(ruleset).ok_or_else(|| Errno::NOSYS.into())
+        Ok(ruleset)
     }
+}
+
+fn empty_ruleset() -> io::Result<OwnedFd> {
+    let handled = landlock_ruleset_attr {
+        handled_access_fs: ALL.into(),
+        handled_access_net: 0,
+        scoped: (LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET | LANDLOCK_SCOPE_SIGNAL).into(),
+    };
+    let size = size_of_val(&handled);
+    // SAFETY: the pointer is to `size` bytes, which outlive the call.
+    let fd =
+        unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, &raw const handled, size, 0) };
+    // SAFETY: the call has succeeded, so this is a new descriptor that nothing else owns.
+    checked(fd).map(|()| unsafe { OwnedFd::from_raw_fd(fd as RawFd) })
+}
+
+fn add_rule(ruleset: &OwnedFd, file: BorrowedFd, rights: Rights) -> io::Result<()> {
+    let rule =
+        landlock_path_beneath_attr { allowed_access: rights.into(), parent_fd: file.as_raw_fd() };
+    let kind = landlock_rule_type::LANDLOCK_RULE_PATH_BENEATH as u32;
+    // SAFETY: the pointer is to a rule of this kind, which outlives the call.
+    checked(unsafe {
+        libc::syscall(libc::SYS_landlock_add_rule, ruleset.as_raw_fd(), kind, &raw const rule, 0)
+    })
+}
+
+fn refused(cause: io::Error) -> io::Error {
+    super::unenforced("make its rules for files", cause)
 }
 
 /// The first rule that this `version` of Landlock cannot enforce, as a sentence.
@@ -129,9 +153,9 @@ fn open(path: &OsStr, rights: Rights) -> io::Result<Option<(OwnedFd, Rights)>> {
                 "the sandbox writes through no link, as {link} is"
             )));
         }
-        _ => rights & AccessFs::from_file(ABI::V6),
+        _ => rights & (READ_FILE | WRITE_FILE | EXECUTE),
     };
-    Ok((!rights.is_empty()).then_some((file, rights)))
+    Ok((rights != 0).then_some((file, rights)))
 }
 
 fn kind(file: &OwnedFd) -> io::Result<FileType> {

@@ -99,7 +99,6 @@ impl Entry {
         for (resource, limit) in self.limits {
             setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) })?;
         }
-        // The crate's own call would close the descriptor, in memory that the launcher shares.
         // SAFETY: the call takes no pointer.
         checked(unsafe {
             libc::syscall(libc::SYS_landlock_restrict_self, self.rules.as_raw_fd(), 0)

@@ -1,6 +1,4 @@
 //! Hashes of values, files and inputs, for caches that must never mistake one thing for another.
-//!
-//! Every case is hashed, so this is a crate of its own, which is optimised.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -12,7 +10,7 @@ use std::sync::LazyLock;
 
 use judge_model::Input;
 use judge_process::Stamp;
-use sha2::{Digest as _, Sha256};
+use ring::digest::{Context, SHA256};
 use walkdir::WalkDir;
 
 /// How the names begin of the variables that describe a terminal, a login or a cluster's job.
@@ -29,8 +27,14 @@ static ENVIRONMENT: LazyLock<String> = LazyLock::new(|| {
 });
 
 /// SHA-256 over a stream of bytes or a list of values.
-#[derive(Default, Clone)]
-pub struct Digest(Sha256);
+#[derive(Clone)]
+pub struct Digest(Context);
+
+impl Default for Digest {
+    fn default() -> Self {
+        Self(Context::new(&SHA256))
+    }
+}
 
 impl Hasher for Digest {
     fn write(&mut self, bytes: &[u8]) {
@@ -38,7 +42,7 @@ impl Hasher for Digest {
     }
 
     fn finish(&self) -> u64 {
-        self.0.clone().finalize().iter().fold(0, |hash, &byte| hash << 8 | u64::from(byte))
+        self.0.clone().finish().as_ref().iter().fold(0, |hash, &byte| hash << 8 | u64::from(byte))
     }
 }
 
@@ -55,8 +59,9 @@ impl Digest {
 
     /// Lower-case hex.
     pub fn finish(&mut self) -> String {
-        let digits = self.0.finalize_reset().into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
-        digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])).collect()
+        let hash = std::mem::take(self).0.finish();
+        let (halves, _) = hash.as_ref().as_chunks();
+        format!("{:032x}{:032x}", u128::from_be_bytes(halves[0]), u128::from_be_bytes(halves[1]))
     }
 
     /// A name for a cache entry.
