@@ -8,6 +8,7 @@ pub mod doctor;
 pub mod generate;
 mod inputs;
 pub mod judge;
+mod launchers;
 mod named_files;
 pub mod plan;
 pub mod pool;

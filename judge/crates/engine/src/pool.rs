@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::num::NonZeroUsize;
-use std::ops::{Deref, DerefMut};
 use std::path::Path;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
@@ -12,6 +11,7 @@ use judge_model::{Error, Result};
 use judge_process::{Cancel, Launcher};
 
 use crate::background::Background;
+use crate::launchers::{Launchers, Lent};
 
 /// Every thread is started at once, so a vast `-j` is cut to this.
 const MOST_WORKERS: usize = 512;
@@ -19,8 +19,7 @@ const MOST_WORKERS: usize = 512;
 pub struct Pool {
     threads: rayon_core::ThreadPool,
     slots: Slots,
-    /// Starting a launcher costs as much as ten runs.
-    idle: Mutex<Vec<Launcher>>,
+    launchers: Launchers,
     background: OnceLock<Background>,
 }
 
@@ -35,7 +34,8 @@ impl Pool {
                     .help("raise `ulimit -u`, or use a lower -j")
             })?;
         let slots = Slots { free: Mutex::new(size), turn: Mutex::default(), freed: Condvar::new() };
-        Ok(Self { threads, slots, idle: Mutex::default(), background: OnceLock::new() })
+        let launchers = Launchers::new(Launcher::new);
+        Ok(Self { threads, slots, launchers, background: OnceLock::new() })
     }
 
     pub fn size(&self) -> usize {
@@ -84,39 +84,8 @@ impl Pool {
     }
 
     /// Lends a launcher, whose runs `cancel` stops.
-    pub fn launcher(&self, cancel: &Cancel) -> Result<Lent<'_>> {
-        let idle = lock(&self.idle).pop();
-        let mut launcher = idle.map_or_else(|| Launcher::new(cancel), Ok)?;
-        launcher.cancel = cancel.clone();
-        Ok(Lent { pool: self, launcher: Some(launcher), is_sound: true })
-    }
-}
-
-pub struct Lent<'a> {
-    pool: &'a Pool,
-    launcher: Option<Launcher>,
-    /// After trouble the launcher may be gone, which should cost one run and not the rest.
-    pub is_sound: bool,
-}
-
-impl Deref for Lent<'_> {
-    type Target = Launcher;
-
-    fn deref(&self) -> &Launcher {
-        self.launcher.as_ref().expect("it is taken only when it is dropped")
-    }
-}
-
-impl DerefMut for Lent<'_> {
-    fn deref_mut(&mut self) -> &mut Launcher {
-        self.launcher.as_mut().expect("it is taken only when it is dropped")
-    }
-}
-
-impl Drop for Lent<'_> {
-    fn drop(&mut self) {
-        let launcher = self.launcher.take().filter(|it| self.is_sound && !it.cancel.is_set());
-        lock(&self.pool.idle).extend(launcher);
+    pub(crate) fn launcher(&self, cancel: &Cancel) -> Result<Lent<'_>> {
+        self.launchers.lend(cancel)
     }
 }
 

@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use judge_load::{CargoPackage, state_folder};
 use judge_model::{Files, Inputs, Language, Program, Result, Source};
-use judge_process::{Budget, BuildFailure, Execution};
+use judge_process::{Budget, BuildFailure, Cancel, Execution, Launcher, Run, is_confined};
 
 use super::access::project_files;
 use super::languages::{Languages, Row};
+use crate::launchers::Launchers;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Profile {
@@ -34,6 +35,7 @@ pub struct Builder {
     pub(super) workspace: Option<PathBuf>,
     state: PathBuf,
     pub(super) languages: Languages,
+    pub(super) launchers: Launchers,
     /// By folder, each read once.
     pub(super) packages: Mutex<BTreeMap<PathBuf, Result<Arc<CargoPackage>>>>,
     /// What every Rust program of a package is made of, found once.
@@ -50,7 +52,11 @@ pub struct Builder {
 impl Builder {
     /// `languages` changes or extends the built-in table.
     pub fn new(root: Option<&Path>, languages: &BTreeMap<String, Language>) -> Result<Self> {
+        // The first starts up while the run is planned. The build that needs it reports a failure.
+        let launchers = Launchers::new(Launcher::for_compilers);
+        _ = launchers.lend(&Cancel::default());
         Ok(Self {
+            launchers,
             root: root.map(Path::to_owned),
             workspace: root
                 .filter(|root| root.join("solutions/Cargo.toml").is_file())
@@ -69,6 +75,15 @@ impl Builder {
     /// The judge's own folder of caches. Any of it may be deleted at any time between runs.
     pub fn state(&self) -> &Path {
         &self.state
+    }
+
+    /// Runs a compiler, and keeps its output.
+    pub(super) fn capture(&self, execution: &Execution, cancel: &Cancel) -> Result<(Run, Vec<u8>)> {
+        let mut launcher = self.launchers.lend(cancel)?;
+        let captured = launcher.capture(execution);
+        // A stranger's build must not be able to spoil the scratch folder of the next.
+        launcher.is_sound = captured.is_ok() && !is_confined();
+        captured
     }
 
     /// The name of the row of the language table that a source file is in.

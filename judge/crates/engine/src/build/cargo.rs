@@ -119,7 +119,9 @@ impl Cargo<'_> {
         }
         // Two judges take turns, so that neither sees a binary between two builds.
         let _lock = judge_load::lock(&self.builder.state().join("cargo.lock"), self.cancel)?;
-        let mut launcher = Launcher::for_compilers(self.cancel)?;
+        let mut launcher = self.builder.launchers.lend(self.cancel)?;
+        // It ends while the cases run, so that the judge need not wait for it afterwards.
+        launcher.is_sound = false;
         let (config, mut rebuilt) = (CargoConfig::read(root), Vec::new());
         let mut is_locked = false;
         // A stale library hides what depends on it, so a second round can find more.

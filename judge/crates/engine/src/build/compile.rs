@@ -10,7 +10,7 @@ use judge_model::{
     Access, Argument, Error, FileContext, Files, Input, Inputs, Libraries, Program, Result,
     Sanitizers, Source, Time,
 };
-use judge_process::{BuildFailure, Cancel, Ending, Execution, Launcher, Limit};
+use judge_process::{BuildFailure, Cancel, Ending, Execution, Limit};
 
 use super::builder::{Builder, Built, Profile};
 use super::header::Header;
@@ -181,7 +181,7 @@ impl Compilation<'_> {
         let execution = self.builder.execution(&Program::new(python));
         let execution = execution.args(["-ISB", "-c", bytecode::PRINT_STALE]).args(kept);
         let _slot = self.pool.slots().take(1);
-        let (run, stale) = Launcher::for_compilers(self.cancel)?.capture(&execution)?;
+        let (run, stale) = self.builder.capture(&execution, self.cancel)?;
         Ok(!run.succeeded() || !stale.is_empty())
     }
 
@@ -388,7 +388,7 @@ impl Compilation<'_> {
     fn run(&self, execution: &Execution, out: &Path) -> Result<(String, String), BuildFailure> {
         let _slot = self.pool.slots().take(1);
         let _paused = self.pool.pause_background(self.cancel);
-        let (run, stdout) = Launcher::for_compilers(self.cancel)?.capture(execution)?;
+        let (run, stdout) = self.builder.capture(execution, self.cancel)?;
         let stdout = String::from_utf8_lossy(&stdout).into_owned();
         match run.ending {
             Ending::Exited(0) => Ok((stdout, run.stderr.text())),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use judge_model::{Files, Program, Result, Source, text};
-use judge_process::{BuildFailure, Cancel, Ending, Launcher};
+use judge_process::{BuildFailure, Cancel, Ending};
 
 use super::builder::Builder;
 use super::gnu;
@@ -100,7 +100,7 @@ impl Builder {
             let execution = self
                 .execution(&Program { folder, ..Program::new(program) })
                 .args(&row.version[1..]);
-            let (run, stdout) = Launcher::for_compilers(cancel)?.capture(&execution)?;
+            let (run, stdout) = self.capture(&execution, cancel)?;
             let said = String::from_utf8_lossy(&stdout).into_owned() + &run.stderr.text();
             // pyenv's stubs exit with 127, and those of macOS with 1.
             let is_stub = match run.ending {

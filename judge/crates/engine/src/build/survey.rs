@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use judge_model::{Error, Program, Result};
-use judge_process::{Cancel, Launcher};
+use judge_process::Cancel;
 
 use super::builder::Builder;
 use super::languages::Row;
@@ -58,7 +58,7 @@ impl Builder {
         let said = match ASKED_ONLY_HERE.iter().find(|(name, _)| *name == program) {
             Some((_, argument)) => {
                 let execution = self.execution(&Program::new(&path)).args([argument]);
-                let (run, stdout) = Launcher::for_compilers(cancel)?.capture(&execution)?;
+                let (run, stdout) = self.capture(&execution, cancel)?;
                 if !run.succeeded() {
                     return Err(Error::new(format!("`{program}` {}", run.failure())));
                 }

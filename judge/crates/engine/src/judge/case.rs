@@ -15,8 +15,9 @@ use judge_process::{Cancel, Ending, Execution, Party, Run};
 use super::setup::{Setup, Solver};
 use super::{file_hints, reasons, tester, trace, verdict};
 use crate::checker::{Call, Role, Ruling};
+use crate::launchers::Lent;
 use crate::named_files;
-use crate::pool::{Lent, Pool};
+use crate::pool::Pool;
 
 /// What a runtime may need beside its heap, least first.
 const RUNTIME_MIB: [u64; 3] = [44, 64, 96];
