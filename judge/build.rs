@@ -1,4 +1,4 @@
-//! What the judge's own binary needs of the linker.
+//! What the judge's own binary needs of the linker, and needs to know of its profile.
 
 use std::env::var;
 
@@ -18,6 +18,10 @@ fn main() {
     };
     if let Some(flag) = flag {
         println!("cargo::rustc-link-arg-bins={flag}");
+    }
+    println!("cargo::rustc-check-cfg=cfg(unoptimised)");
+    if is_unoptimised {
+        println!("cargo::rustc-cfg=unoptimised");
     }
     println!("cargo::rerun-if-changed=build.rs");
 }

@@ -37,7 +37,7 @@ pub use os::{
     NULL_DEVICE, SHELL, Stamp, Terminal, allow_many_files, catch_interrupts, create_private_folder,
     describe_system, detach, die_if_terminated, interrupted, is_executable, make_executable,
     patiently, reserve_stack, resumptions, serve_if_launcher, stack_ceiling, start_in_background,
-    stay_small, symlink, touch, try_lock,
+    start_small, stay_small, symlink, touch, try_lock,
 };
 pub use paths::{RealPath, cache_folder, locate, tool_home};
 pub use run::{Ending, Limit, Run, Stderr};

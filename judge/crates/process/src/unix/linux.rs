@@ -5,7 +5,7 @@ use std::ffi::{CString, OsStr, OsString, c_char, c_int, c_void};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 use std::time::Duration;
 use std::{fs, io};
 
@@ -185,11 +185,17 @@ pub fn shed_memory() {
     _ = fs::write("/proc/self/clear_refs", "5");
 }
 
+static OWN_CODE: OnceLock<Vec<(usize, usize)>> = OnceLock::new();
+
+/// Turns on [`stay_small`], and lets go of what starting up has paged in.
+pub fn start_small() {
+    release(OWN_CODE.get_or_init(|| clean_ranges(|_| WIDE)));
+}
+
 /// Lets go of the code and constants that have been paged in. Each stage of a command uses other
 /// code, so between two stages this keeps the judge as small as the larger one.
 pub fn stay_small() {
-    static RANGES: LazyLock<Vec<(usize, usize)>> = LazyLock::new(|| clean_ranges(|_| WIDE));
-    release(&RANGES);
+    OWN_CODE.get().into_iter().for_each(|ranges| release(ranges));
 }
 
 /// Our read-only mappings of files, which are then cut into strips of the width for each address.

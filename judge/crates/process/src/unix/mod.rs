@@ -27,6 +27,6 @@ pub use signals::{
     resumptions,
 };
 pub use supervisor::{serve_if_launcher, stack_ceiling};
-pub use system::stay_small;
+pub use system::{start_small, stay_small};
 pub use terminal::Terminal;
 pub use unsupervised::{run_in_foreground, start_in_background};

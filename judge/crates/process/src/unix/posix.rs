@@ -34,6 +34,8 @@ pub fn widen(_pipe: impl AsFd) {}
 /// POSIX has no call that gives pages back.
 pub fn shed_memory() {}
 
+pub fn start_small() {}
+
 pub fn stay_small() {}
 
 /// POSIX does not tell.

@@ -32,5 +32,7 @@ pub fn serve_if_launcher() {}
 /// A program's memory does not start from its parent's here.
 pub fn stay_small() {}
 
+pub fn start_small() {}
+
 /// Windows sets no small limit on them.
 pub fn allow_many_files() {}
