@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::{Duration, SystemTime};
 
-use crate::digest::{Digest, files_below};
+use judge_digest::{Digest, files_below};
 use judge_model::{Error, FileContext, Input, Inputs, Result};
 use judge_process::{Cancel, Stamp};
 use serde::{Deserialize, Serialize};

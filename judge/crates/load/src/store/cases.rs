@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use crate::digest::Digest;
+use judge_digest::Digest;
 use judge_model::text::{self, escape, shown};
 use judge_model::{Case, Error, FileContext, Result};
 use judge_process::{Cancel, RealPath};

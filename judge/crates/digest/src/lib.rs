@@ -1,4 +1,6 @@
 //! Hashes of values, files and inputs, for caches that must never mistake one thing for another.
+//!
+//! Every case is hashed, so this is a crate of its own, which is optimised.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
