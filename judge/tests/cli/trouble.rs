@@ -104,6 +104,15 @@ fn a_launcher_that_is_killed_costs_one_case() {
 }
 
 #[test]
+fn a_launcher_that_is_killed_costs_one_build() {
+    let contest = Contest::new();
+    let row = "[languages.x]\nextensions = ['x']\nbuild = 'sh {main}'\nrun = 'true'";
+    contest.write("judge.toml", row).case("testdata/a/1", "", "").case("testdata/b/1", "", "");
+    contest.write("solutions/src/bin/a.x", "kill -9 $PPID").write("solutions/src/bin/b.x", "true");
+    contest.judge(&["-j1"]).gives("JE AC");
+}
+
+#[test]
 fn a_compiler_whose_wrapper_is_broken_is_no_compile_error() {
     let contest = Contest::new();
     contest.case("t/1", "", "").write("a.x", "").script("wrapper", "exec /no/such/compiler");

@@ -31,6 +31,23 @@ fn a_compiler_reads_headers_but_no_answer_and_no_other_folders_solution() {
 }
 
 #[test]
+fn no_two_builds_share_a_scratch_folder() {
+    if !is_supported() {
+        return;
+    }
+    let contest = Contest::new();
+    let row = "[languages.x]\nextensions = ['x']\nbuild = 'sh {main}'\nrun = 'true'";
+    contest.write("judge.toml", row);
+    for id in ["a", "b"] {
+        contest.case(&format!("testdata/{id}/1"), "", "");
+        contest.write(format!("solutions/src/bin/{id}.x"), "echo scratch=$TMPDIR >&2; exit 1");
+    }
+    let outcome = contest.run(&["--sandbox", "-j1"]);
+    let named = outcome.stdout.split_whitespace().filter(|word| word.starts_with("scratch=/"));
+    assert_eq!(std::collections::BTreeSet::from_iter(named).len(), 2, "{}", outcome.stdout);
+}
+
+#[test]
 fn judge_toml_opens_no_folder_to_a_compiler() {
     if !is_supported() {
         return;
