@@ -171,6 +171,7 @@ fn pointers<'a>(strings: impl IntoIterator<Item = &'a CString>) -> Vec<*const c_
 
 /// The widths of the strips that our code is mapped in.
 const NARROW: usize = 16 << 10;
+const MEDIUM: usize = 128 << 10;
 const WIDE: usize = 512 << 10;
 
 /// A program's peak memory starts from ours, so forget the code and constants that starting up
@@ -189,7 +190,7 @@ static OWN_CODE: OnceLock<Vec<(usize, usize)>> = OnceLock::new();
 
 /// Turns on [`stay_small`], and lets go of what starting up has paged in.
 pub fn start_small() {
-    release(OWN_CODE.get_or_init(|| clean_ranges(|_| WIDE)));
+    release(OWN_CODE.get_or_init(|| clean_ranges(|_| MEDIUM)));
 }
 
 /// Lets go of the code and constants that have been paged in. Each stage of a command uses other
